@@ -1,0 +1,29 @@
+// Package testclient runs the steps that pixels cannot do or prove, through 1C's testing objects.
+package testclient
+
+import (
+	"context"
+	"encoding/json"
+
+	"oko/scenarios"
+)
+
+// Client is a TestClient back end attached to one living 1C client.
+type Client interface {
+	// Run performs the steps in order, as one batch, and stops after the first that fails. It returns a
+	// result for each step that ran. An error means that the back end gave no verdict; the results
+	// that come with it are those known so far.
+	Run(ctx context.Context, steps []scenarios.Step) ([]Result, error)
+}
+
+// Result is the outcome of one step.
+type Result struct {
+	Passed bool
+	// Actual is what the step read, as JSON whose type depends on the action. It may be empty.
+	Actual json.RawMessage
+	// Error says why the step failed.
+	Error string
+	// Diagnostics lists the windows and forms at a failure, as JSON. It may be empty.
+	Diagnostics json.RawMessage
+	DurationMs  int64
+}
