@@ -1,0 +1,46 @@
+package tesseract
+
+import (
+	"fmt"
+	"image"
+	"strings"
+)
+
+// Word is one word that Tesseract read.
+type Word struct {
+	Text       string
+	Box        image.Rectangle
+	Confidence float64 // 0 to 100
+}
+
+func portableGraymap(img *image.Gray) []byte {
+	size := img.Rect.Size()
+	out := fmt.Appendf(make([]byte, 0, size.X*size.Y+32), "P5\n%d %d\n255\n", size.X, size.Y)
+	for y := range size.Y {
+		out = append(out, img.Pix[y*img.Stride:][:size.X]...)
+	}
+	return out
+}
+
+func parseTSV(table string) ([]Word, error) {
+	if !strings.HasPrefix(table, "level\t") {
+		return nil, fmt.Errorf("tesseract printed %.80q instead of a table of words", table)
+	}
+	const wordLevel, columns = "5", 12
+	var words []Word
+	for line := range strings.Lines(table) {
+		cells := strings.SplitN(line, "\t", columns)
+		if len(cells) < columns || cells[0] != wordLevel {
+			continue
+		}
+		word := Word{Text: strings.TrimSpace(cells[11])}
+		var x, y, w, h int
+		if _, err := fmt.Sscan(strings.Join(cells[6:11], " "), &x, &y, &w, &h, &word.Confidence); err != nil {
+			return nil, fmt.Errorf("reading tesseract's row %q: %w", line, err)
+		}
+		if word.Box = image.Rect(x, y, x+w, y+h); word.Text != "" {
+			words = append(words, word)
+		}
+	}
+	return words, nil
+}

@@ -1,0 +1,210 @@
+package perception
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+
+	"oko/perception/internal/layout"
+	"oko/perception/internal/tesseract"
+)
+
+const (
+	cachedReadings = 8192
+	cachedFrames   = 2
+
+	// Below this confidence, a piece of a letter or two is taken for an icon.
+	iconConfidence = 70
+)
+
+// Line is a run of words and its place in the frame.
+type Line struct {
+	Text string
+	Box  image.Rectangle
+}
+
+// ReaderOptions configures a Reader.
+type ReaderOptions struct {
+	// Command is the Tesseract program and its first arguments; "tesseract" by default.
+	Command []string
+}
+
+// UnavailableError reports that Tesseract, or one of its languages, is not installed.
+type UnavailableError struct {
+	// Missing names the program or the language.
+	Missing string
+	// Package is the Debian package that provides it.
+	Package string
+}
+
+func (e *UnavailableError) Error() string {
+	return fmt.Sprintf("cannot read text: %s is not installed (Debian package %s)", e.Missing, e.Package)
+}
+
+// Reader reads Russian and English text from frames. It remembers each line by
+// its pixels, so only what is new costs time. It is safe for concurrent use.
+type Reader struct {
+	program  string
+	engine   *tesseract.Engine
+	readings cache[readingKey, []tesseract.Word]
+	frames   cache[fingerprint, *view]
+}
+
+type readingKey struct {
+	pixels fingerprint
+	how    pass
+}
+
+// view is a frame cut into pieces, with the frame's corner at the origin.
+type view struct {
+	page   *layout.Page
+	pieces []piece
+}
+
+type piece struct {
+	cutting *image.Gray // its bounds are its place
+	pixels  fingerprint
+}
+
+// NewReader returns a Reader, which must be closed. It starts nothing until it is used.
+func NewReader(options ReaderOptions) *Reader {
+	command := options.Command
+	if len(command) == 0 {
+		command = []string{"tesseract"}
+	}
+	r := &Reader{program: command[0], engine: tesseract.New(command)}
+	r.readings.size, r.frames.size = cachedReadings, cachedFrames
+	return r
+}
+
+// Check returns an *UnavailableError if Tesseract or a language is missing.
+// Otherwise it gets Tesseract ready for the first read.
+func (r *Reader) Check(ctx context.Context) error {
+	if err := r.checkInstalled(ctx); err != nil {
+		return err
+	}
+	return r.engine.Prepare(firstPass.mode())
+}
+
+func (r *Reader) checkInstalled(ctx context.Context) error {
+	installed, err := r.engine.Languages(ctx)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return &UnavailableError{Missing: "the program " + r.program, Package: "tesseract-ocr"}
+	}
+	if err != nil {
+		return err
+	}
+	for language := range strings.SplitSeq(firstPass.languages, "+") {
+		if !slices.Contains(installed, language) {
+			return &UnavailableError{Missing: "Tesseract's language " + language, Package: "tesseract-ocr-" + language}
+		}
+	}
+	return nil
+}
+
+// explain replaces the error of a failed run by an *UnavailableError, if that is its cause.
+func (r *Reader) explain(ctx context.Context, err error) error {
+	if missing, ok := errors.AsType[*UnavailableError](r.checkInstalled(ctx)); ok {
+		return missing
+	}
+	return err
+}
+
+// Read returns the text of a frame or a sub-image in reading order.
+func (r *Reader) Read(ctx context.Context, frame *image.RGBA) ([]Line, error) {
+	v := r.viewOf(frame)
+	readings, err := r.readPieces(ctx, v.pieces, firstPass)
+	if err != nil {
+		return nil, err
+	}
+	var lines []Line
+	for i, words := range readings {
+		if isText(words) {
+			lines = append(lines, Line{Text: textOf(words), Box: v.pieces[i].cutting.Rect.Add(frame.Rect.Min)})
+		}
+	}
+	return lines, nil
+}
+
+// Close ends the Reader's processes and waits for them.
+func (r *Reader) Close() error {
+	r.engine.Close()
+	return nil
+}
+
+func (r *Reader) viewOf(frame *image.RGBA) *view {
+	if frame.Rect.Empty() {
+		return &view{}
+	}
+	key := fingerprintOf(frame.Pix, frame.Stride, 4, frame.Rect.Size())
+	if v, ok := r.frames.get(key); ok {
+		return v
+	}
+	v := &view{page: layout.Analyse(frame)}
+	for _, box := range v.page.Pieces {
+		if cutting := v.page.Cut(box); !cutting.Rect.Empty() {
+			v.pieces = append(v.pieces, piece{cutting, fingerprintOf(cutting.Pix, cutting.Stride, 1, cutting.Rect.Size())})
+		}
+	}
+	r.frames.put(key, v)
+	return v
+}
+
+// readPieces returns the words of each piece, reading only the pixels that it has not met before.
+func (r *Reader) readPieces(ctx context.Context, pieces []piece, how pass) ([][]tesseract.Word, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	readings := make([][]tesseract.Word, len(pieces))
+	var unread []*image.Gray
+	place := map[fingerprint]int{}
+	for i, p := range pieces {
+		if _, queued := place[p.pixels]; queued {
+			continue
+		}
+		var known bool
+		if readings[i], known = r.readings.get(readingKey{p.pixels, how}); !known {
+			place[p.pixels] = len(unread)
+			unread = append(unread, p.cutting)
+		}
+	}
+	fresh, err := readSheets(ctx, r.engine, unread, how)
+	if err != nil {
+		return nil, r.explain(ctx, err)
+	}
+	for i, p := range pieces {
+		if j, ok := place[p.pixels]; ok {
+			readings[i] = fresh[j]
+			r.readings.put(readingKey{p.pixels, how}, fresh[j])
+		}
+	}
+	return readings, nil
+}
+
+// isText tells words from what Tesseract makes of an icon.
+func isText(words []tesseract.Word) bool {
+	letters, confidence := 0, 0.0
+	for _, w := range words {
+		confidence = max(confidence, w.Confidence)
+		for _, c := range w.Text {
+			if unicode.IsLetter(c) || unicode.IsDigit(c) {
+				letters++
+			}
+		}
+	}
+	return letters > 2 || letters > 0 && confidence >= iconConfidence
+}
+
+func textOf(words []tesseract.Word) string {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.Text
+	}
+	return strings.Join(texts, " ")
+}

@@ -1,0 +1,112 @@
+package perception
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"golang.org/x/image/draw"
+
+	"oko/perception/internal/layout"
+	"oko/perception/internal/tesseract"
+)
+
+const (
+	sheetGap       = 16
+	sheetMaxHeight = 12000 // Tesseract refuses sides above 32767
+	sheetMaxWidth  = 30000
+)
+
+// pass is one way of reading a piece.
+type pass struct {
+	languages string
+	body      int // the height that small letters are enlarged to
+}
+
+var firstPass = pass{"rus+eng", 22}
+
+func (p pass) mode() tesseract.Mode { return tesseract.Mode{Languages: p.languages} }
+
+// slot is the place of one cutting on a sheet.
+type slot struct {
+	cutting *image.Gray
+	place   image.Rectangle
+}
+
+// readSheets reads cuttings by stacking them on sheets. It returns the words of
+// each, with boxes relative to the cutting's corner.
+func readSheets(ctx context.Context, engine *tesseract.Engine, cuttings []*image.Gray, how pass) ([][]tesseract.Word, error) {
+	var all [][]tesseract.Word
+	for len(all) < len(cuttings) {
+		slots := arrange(cuttings[len(all):], how)
+		words, err := engine.Read(ctx, drawSheet(slots), how.mode())
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range slots {
+			all = append(all, s.claim(words))
+		}
+	}
+	return all, nil
+}
+
+// arrange places as many of the first cuttings as one sheet holds.
+func arrange(cuttings []*image.Gray, how pass) []slot {
+	var slots []slot
+	corner := image.Pt(sheetGap, sheetGap)
+	for _, cutting := range cuttings {
+		if corner.Y > sheetMaxHeight {
+			break
+		}
+		w, h := float64(cutting.Rect.Dx()), float64(cutting.Rect.Dy())
+		zoom := min(float64(how.body)/float64(max(layout.BodyHeight(cutting), 6)), sheetMaxWidth/w)
+		size := image.Pt(int(math.Ceil(w*zoom)), int(math.Ceil(h*zoom)))
+		slots = append(slots, slot{cutting, image.Rectangle{Min: corner, Max: corner.Add(size)}})
+		corner.Y += size.Y + sheetGap
+	}
+	return slots
+}
+
+func drawSheet(slots []slot) *image.Gray {
+	var used image.Rectangle
+	for _, s := range slots {
+		used = used.Union(s.place)
+	}
+	sheet := image.NewGray(used.Inset(-sheetGap))
+	for i := range sheet.Pix {
+		sheet.Pix[i] = math.MaxUint8
+	}
+	for _, s := range slots {
+		enlarge(sheet, s.place, s.cutting)
+	}
+	return sheet
+}
+
+// enlarge draws src over place. It goes through RGBA, for which the scaler has a far faster path.
+func enlarge(dst *image.Gray, place image.Rectangle, src *image.Gray) {
+	large := image.NewRGBA(place)
+	draw.CatmullRom.Scale(large, place, src, src.Rect, draw.Src, nil)
+	for y := range place.Dy() {
+		from, to := row(large, y), dst.Pix[dst.PixOffset(place.Min.X, place.Min.Y+y):]
+		for x := range place.Dx() {
+			to[x] = from[4*x]
+		}
+	}
+}
+
+// claim returns the words that lie in the slot, from left to right, in the cutting's own pixels.
+func (s slot) claim(words []tesseract.Word) []tesseract.Word {
+	size := s.cutting.Rect.Size()
+	var own []tesseract.Word
+	for _, w := range words {
+		if y := (w.Box.Min.Y + w.Box.Max.Y) / 2; y < s.place.Min.Y-sheetGap/2 || y >= s.place.Max.Y+sheetGap/2 {
+			continue
+		}
+		unzoom := func(x int) int { return min(max((x-s.place.Min.X)*size.X/s.place.Dx(), 0), size.X-1) }
+		w.Box = image.Rect(unzoom(w.Box.Min.X), 0, unzoom(w.Box.Max.X)+1, size.Y)
+		own = append(own, w)
+	}
+	slices.SortStableFunc(own, func(a, b tesseract.Word) int { return a.Box.Min.X - b.Box.Min.X })
+	return own
+}
