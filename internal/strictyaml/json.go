@@ -22,16 +22,18 @@ type jsonReader struct {
 	*parser
 	text   []byte
 	tokens *json.Decoder
+	offset int64
 	line   int
 }
 
 func (r *jsonReader) next() json.Token {
-	start := r.tokens.InputOffset()
 	token, err := r.tokens.Token()
 	if err != nil {
 		r.stop(r.line, "invalid JSON: %v", err)
 	}
-	r.line += bytes.Count(r.text[start:r.tokens.InputOffset()], []byte("\n"))
+	end := r.tokens.InputOffset()
+	r.line += bytes.Count(r.text[r.offset:end], []byte("\n"))
+	r.offset = end
 	return token
 }
 
