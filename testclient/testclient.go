@@ -23,6 +23,8 @@ type Result struct {
 	Actual json.RawMessage
 	// Error says why the step failed.
 	Error string
+	// Note says what a verdict could not establish, or how it was reached. It may be empty.
+	Note string
 	// Diagnostics lists the windows and forms at a failure, as JSON. It may be empty.
 	Diagnostics json.RawMessage
 	DurationMs  int64

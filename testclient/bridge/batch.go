@@ -1,0 +1,222 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	firstPoll = 20 * time.Millisecond
+	// maxPollFailures is how many looks in a row may fail before the bridge counts as gone.
+	maxPollFailures = 5
+)
+
+// runBatch resets the job, starts a manager and watches it to its end. It calls begun with the index of each
+// step that is seen to start. On an error the outcomes are those of the steps known to have passed.
+func (c *Client) runBatch(ctx context.Context, batch scenario, begun func(int)) ([]outcome, error) {
+	if ended(c.closed) {
+		return nil, errClosed
+	}
+	if err := errors.Join(ctx.Err(), c.checkNoManager()); err != nil {
+		return nil, err
+	}
+	batch.Name = fmt.Sprintf("oko-batch-%d", c.Batches()+1)
+	text, err := json.Marshal(batch)
+	if err != nil {
+		return nil, err
+	}
+	// A request that fails on its way back has still made the job.
+	c.jobCreated = true
+	created := time.Now()
+	if err := c.options.Jobs.call(ctx, jobRequest{Command: "uiJobCreate", JobID: c.options.JobID, Scenario: string(text)}, nil); err != nil {
+		return nil, fmt.Errorf("creating the job: %w", err)
+	}
+	manager, err := c.options.StartManager(ctx)
+	if err != nil {
+		return nil, &ManagerError{Err: fmt.Errorf("%w: %w", ErrManagerNotStarted, err)}
+	}
+	c.batches.Add(1)
+	w := &watch{
+		client: c, batch: batch, manager: manager, begun: begun, requests: map[string]*answer{},
+		last: record{Status: "queued"}, changed: time.Now(), looked: created, step: -1,
+	}
+	final, err := w.untilFinished(ctx)
+	if err != nil {
+		return w.passed, errors.Join(err, c.stop(manager))
+	}
+	waitFor(ctx, manager.Done(), c.options.ExitTimeout)
+	outcomes, err := finalOutcomes(final, batch)
+	if errors.Is(err, ErrNoResult) {
+		err = managerError(manager, err)
+	}
+	return outcomes, errors.Join(err, c.stop(manager))
+}
+
+func (c *Client) stop(manager Manager) error {
+	err := manager.Stop()
+	waitFor(context.Background(), manager.Done(), c.options.ExitTimeout)
+	if ended(manager.Done()) {
+		return nil
+	}
+	c.lingering = manager
+	return errors.Join(c.checkNoManager(), err)
+}
+
+func (c *Client) checkNoManager() error {
+	if c.lingering != nil && !ended(c.lingering.Done()) {
+		return errors.New("a test manager could not be stopped")
+	}
+	return nil
+}
+
+func waitFor(ctx context.Context, done <-chan struct{}, limit time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-done:
+	case <-time.After(limit):
+	}
+}
+
+// watch follows one batch through the job's record.
+type watch struct {
+	client   *Client
+	batch    scenario
+	manager  Manager
+	begun    func(int)
+	requests map[string]*answer
+
+	last record
+	// changed is when last was first seen, and looked is when the latest successful look began.
+	changed, looked time.Time
+	exited          time.Time
+	// step is the index of the last step seen to begin, or -1. inStep says that the record is its start.
+	step   int
+	inStep bool
+	passed []outcome
+}
+
+func (w *watch) untilFinished(ctx context.Context) (record, error) {
+	pause, failures := firstPoll, 0
+	for {
+		// The exit is noted before the look, so that a result written just before it is never missed.
+		var wake <-chan struct{}
+		if !ended(w.manager.Done()) {
+			wake = w.manager.Done()
+		} else if w.exited.IsZero() {
+			w.exited = time.Now()
+		}
+		began := time.Now()
+		current, err := w.look(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return record{}, ctx.Err()
+		case err != nil:
+			if failures++; failures == maxPollFailures {
+				return record{}, fmt.Errorf("reading the job: %w", err)
+			}
+			pause = w.client.options.PollInterval
+		case current.finished():
+			return current, nil
+		default:
+			failures = 0
+			if current != w.last {
+				w.last, w.changed, pause = current, time.Now(), firstPoll
+			}
+			if err := errors.Join(w.react(ctx), w.overdue(began)); err != nil {
+				return record{}, err
+			}
+			w.looked = began
+		}
+		waitFor(ctx, wake, min(pause, w.client.options.PollInterval))
+		pause = min(pause*3/2, w.client.options.PollInterval)
+	}
+}
+
+func (w *watch) look(ctx context.Context) (record, error) {
+	var current record
+	options := w.client.options
+	err := options.Jobs.call(ctx, jobRequest{Command: "uiJobGet", JobID: options.JobID}, &current)
+	if err == nil && current.Status == "" {
+		err = &UnavailableError{Cause: "the answer is not a job record"}
+	}
+	return current, err
+}
+
+// react goes by the result's own status, which the register never cuts short. The records by which the
+// manager and the client open a form have none, and are left alone.
+func (w *watch) react(ctx context.Context) error {
+	var inner struct {
+		report
+		RequestID string `json:"requestId"`
+	}
+	// A queued job has no result, and an unreadable one asks nothing of us.
+	_ = json.Unmarshal([]byte(w.last.Result), &inner)
+	w.inStep = false
+	switch inner.Status {
+	case "running":
+		w.noteProgress(inner.report)
+	case "uia-request":
+		w.serveInput(ctx, inner.RequestID)
+	case "client-restart-request":
+		return w.serveRestart(ctx, inner.RequestID)
+	}
+	return nil
+}
+
+func (w *watch) noteProgress(progress report) {
+	index := progress.CurrentStep - 1
+	if index < 0 || index >= len(w.batch.Steps) || progress.fits(w.batch) != nil {
+		return
+	}
+	w.passed = slices.DeleteFunc(progress.Steps, func(o outcome) bool { return !o.passed() })
+	w.inStep = progress.Stage == "starting"
+	if index > w.step {
+		w.step = index
+		w.begun(index)
+	}
+}
+
+// overdue says whether the record had stood still for too long when the look at it began.
+func (w *watch) overdue(now time.Time) error {
+	options, still := w.client.options, now.Sub(w.changed)
+	queued := w.last.Status == "queued"
+	if !w.exited.IsZero() && min(still, now.Sub(w.exited)) >= options.ResultTimeout {
+		if queued {
+			return managerError(w.manager, fmt.Errorf("%w: it exited before it took the job", ErrManagerNotStarted))
+		}
+		return managerError(w.manager, fmt.Errorf("%w: it exited in the middle of the batch", ErrNoResult))
+	}
+	switch {
+	case queued && still > options.StartTimeout:
+		return managerError(w.manager, fmt.Errorf("%w within %s", ErrManagerNotStarted, options.StartTimeout))
+	case queued || still <= options.StepGrace+w.allowance():
+		return nil
+	case w.step < 0 && w.last.Status == "running":
+		return fmt.Errorf("%w: the test manager began no step within %s", ErrClientLost, still.Round(time.Second))
+	}
+	index := max(w.step, 0)
+	return &StallError{Index: index, Action: w.batch.Steps[index].Action, Waited: still}
+}
+
+// allowance is the time that the manager may rightly spend without a write.
+func (w *watch) allowance() time.Duration {
+	if w.inStep {
+		return ownTime(w.batch.Steps[w.step])
+	}
+	if w.step < 0 && w.last.Status == "running" {
+		if settle := w.batch.SettleSeconds; settle != nil {
+			return seconds(*settle)
+		}
+		return 0
+	}
+	// A request has replaced the progress, so any of the remaining steps may be the one that runs.
+	var longest time.Duration
+	for _, step := range w.batch.Steps[max(w.step, 0):] {
+		longest = max(longest, ownTime(step))
+	}
+	return longest
+}
