@@ -1,0 +1,94 @@
+// Package desktop runs programs on a hidden desktop, shows what they draw and sends them input.
+// The user's own screen, pointer and keyboard are not involved.
+//
+// A Desktop is safe for concurrent use; calls that send input take turns. Whatever it started is gone after Close,
+// and also after the calling process dies. On Linux the calling binary is started again to see to that, and the
+// initialisation of this package takes over that copy before main runs.
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"sync"
+	"time"
+)
+
+// Options describe a desktop.
+type Options struct {
+	// Size is the screen's size in pixels, each side from 100 to 8192. Zero means 1280 by 800.
+	Size image.Point
+	// KeyPause is the time between typed characters. Zero means full speed.
+	KeyPause time.Duration
+}
+
+const minSide, maxSide = 100, 8192
+
+// backend is a desktop of one operating system. Its arguments are valid, and its input calls never overlap.
+type backend interface {
+	screen
+	mouse
+	keyboard
+	launch(ctx context.Context, c Command) (program, error)
+	// gone is closed before a call fails because the desktop has died or was closed.
+	gone() <-chan struct{}
+	close() error
+}
+
+// Desktop is a hidden screen with its own pointer, keyboard and programs.
+type Desktop struct {
+	backend   backend
+	options   Options
+	close     func() error
+	inputTurn chan struct{} // holds a token while input is being sent
+	lastClick click         // guarded by inputTurn
+}
+
+// Start creates an empty desktop, ready for Launch. The context bounds only the start.
+// A missing dependency gives a *MissingError, and a system with no hidden desktop an error that wraps
+// errors.ErrUnsupported.
+func Start(ctx context.Context, o Options) (*Desktop, error) {
+	if o.Size == (image.Point{}) {
+		o.Size = image.Pt(1280, 800)
+	}
+	if min(o.Size.X, o.Size.Y) < minSide || max(o.Size.X, o.Size.Y) > maxSide {
+		return nil, fmt.Errorf("a screen of %dx%d is not possible: each side must be from %d to %d", o.Size.X, o.Size.Y, minSide, maxSide)
+	}
+	if o.KeyPause < 0 {
+		return nil, fmt.Errorf("the pause between keys is negative: %v", o.KeyPause)
+	}
+	b, err := start(ctx, o)
+	if err != nil {
+		return nil, fmt.Errorf("start a hidden desktop: %w", err)
+	}
+	return &Desktop{backend: b, options: o, close: sync.OnceValue(b.close), inputTurn: make(chan struct{}, 1)}, nil
+}
+
+// Requirement is a program that a desktop needs.
+type Requirement struct {
+	Program string
+	Package string // the Debian and Ubuntu package that holds it
+}
+
+// Requirements lists what Start needs on this operating system.
+func Requirements() []Requirement { return requirements() }
+
+// Size returns the screen's size in pixels.
+func (d *Desktop) Size() image.Point { return d.options.Size }
+
+// Close ends the desktop's programs, removes its private files and returns when all that is gone.
+// It keeps a short deadline of its own, and may be called again.
+func (d *Desktop) Close() error { return d.close() }
+
+// failed says what was being done, and puts ErrGone in place of whatever the loss of the desktop caused.
+func (d *Desktop) failed(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	select {
+	case <-d.backend.gone():
+		err = ErrGone
+	default:
+	}
+	return fmt.Errorf("%s: %w", doing, err)
+}

@@ -1,0 +1,166 @@
+package desktop
+
+import (
+	"context"
+	"image"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// patience is generous because tests share the machine. Only a failing test waits that long.
+const patience = 40 * time.Second
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func bounded(t testing.TB) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+func brief(t testing.TB) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func open(t testing.TB, o Options) *Desktop {
+	t.Helper()
+	d, err := Start(bounded(t), o)
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
+func inside(d *Desktop) *xDesktop { return d.backend.(*xDesktop) }
+
+func launch(t testing.TB, d *Desktop, args ...string) *Process {
+	t.Helper()
+	p, err := d.Launch(bounded(t), Command{Args: args})
+	must(t, err)
+	return p
+}
+
+func awaitExit(t testing.TB, p *Process) Exit {
+	t.Helper()
+	select {
+	case <-p.Done():
+	case <-time.After(patience):
+		t.Fatalf("the program did not end; it printed:\n%s", p.Output())
+	}
+	return p.Exit()
+}
+
+func windows(t testing.TB, d *Desktop) []Window {
+	t.Helper()
+	found, err := d.Windows()
+	must(t, err)
+	return found
+}
+
+// awaitActive waits until a window with the given text in its title is active and has read its events.
+func awaitActive(t testing.TB, d *Desktop, title string) (active Window) {
+	t.Helper()
+	eventually(t, "the window "+title, func() bool {
+		return slices.ContainsFunc(windows(t, d), func(w Window) bool {
+			active = w
+			return w.Active && strings.Contains(w.Title, title)
+		})
+	})
+	must(t, d.Sync(bounded(t)))
+	return active
+}
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+// entry is a GTK dialog that prints the text typed into it.
+type entry struct {
+	*Process
+	d *Desktop
+}
+
+func openEntry(t testing.TB, d *Desktop, title string) entry {
+	t.Helper()
+	p := launch(t, d, "sh", "-c", `exec zenity --entry --title "$0" 2>/dev/null`, title)
+	awaitActive(t, d, title)
+	return entry{p, d}
+}
+
+func (e entry) submit(t testing.TB) string {
+	t.Helper()
+	must(t, e.d.Press(bounded(t), []string{"enter"}))
+	awaitExit(t, e.Process)
+	return strings.TrimSuffix(e.Output(), "\n")
+}
+
+// freeze stops a process that the test started, until the returned function is called.
+func freeze(t testing.TB, pid int) (thaw func()) {
+	t.Helper()
+	must(t, syscall.Kill(pid, syscall.SIGSTOP))
+	eventually(t, "the process to stop", func() bool { return status(pid, "State") == "T" })
+	return func() { _ = syscall.Kill(pid, syscall.SIGCONT) }
+}
+
+// status returns the first word of a line of /proc/PID/status.
+func status(pid int, name string) string {
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	_, rest, _ := strings.Cut("\n"+string(text), "\n"+name+":")
+	if words := strings.Fields(rest); len(words) > 0 {
+		return words[0]
+	}
+	return ""
+}
+
+func alive(pid int) bool {
+	state := status(pid, "State")
+	return state != "" && state != "Z"
+}
+
+// processesWith lists the processes that have the given text in a file of theirs under /proc.
+func processesWith(file, text string) []int {
+	var pids []int
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if pid, err := strconv.Atoi(e.Name()); err == nil {
+			if content, _ := os.ReadFile("/proc/" + e.Name() + "/" + file); strings.Contains(string(content), text) {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
+}
+
+// members lists the processes of the desktop with the given private folder, without their supervisors.
+func members(folder string) []int {
+	return processesWith("environ", "XAUTHORITY="+folder+"/")
+}
+
+func member(t testing.TB, d *Desktop, name string) int {
+	t.Helper()
+	for _, pid := range members(inside(d).folder) {
+		if status(pid, "Name") == name {
+			return pid
+		}
+	}
+	t.Fatalf("the desktop has no process %s", name)
+	return 0
+}

@@ -1,0 +1,57 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+)
+
+type screen interface {
+	capture(into *image.RGBA) error
+	windows() ([]Window, error)
+	closeWindows() error
+	sync(ctx context.Context) error
+}
+
+// Capture returns the whole screen, without the pointer. It overwrites and returns reuse if that has the
+// screen's bounds, as an earlier capture has. Otherwise, and for nil, it allocates.
+func (d *Desktop) Capture(reuse *image.RGBA) (*image.RGBA, error) {
+	bounds := image.Rectangle{Max: d.Size()}
+	if reuse == nil || reuse.Rect != bounds || reuse.Stride != 4*bounds.Dx() {
+		reuse = image.NewRGBA(bounds)
+	}
+	if err := d.backend.capture(reuse); err != nil {
+		return nil, d.failed("capture the screen", err)
+	}
+	return reuse, nil
+}
+
+// Window is a top-level window.
+type Window struct {
+	Title  string
+	Bounds image.Rectangle // on the screen, without the title bar and border that the desktop adds
+	Active bool            // it gets the keys
+}
+
+// Windows lists the top-level windows on the screen from bottom to top. Menus and tooltips are not among them.
+func (d *Desktop) Windows() ([]Window, error) {
+	windows, err := d.backend.windows()
+	return windows, d.failed("list the windows", err)
+}
+
+// CloseWindows asks each window to close, as its close button would. It does not wait, and a program may refuse.
+func (d *Desktop) CloseWindows() error {
+	return d.failed("close the windows", d.backend.closeWindows())
+}
+
+// Sync returns when the active window has handled the input sent so far. It returns nil at once if there is no
+// active window, if the window cannot be asked, or if it goes away meanwhile. If the context ends first,
+// the error wraps ErrUnresponsive and the context's error.
+func (d *Desktop) Sync(ctx context.Context) error {
+	err := d.backend.sync(ctx)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		err = fmt.Errorf("%w: %w", ErrUnresponsive, err)
+	}
+	return d.failed("wait for the active window", err)
+}
