@@ -27,11 +27,11 @@ type Error struct {
 
 func (e *Error) Error() string { return string(e.Class) + ": " + e.Detail }
 
-func reject(class Class, format string, args ...any) *Error {
+func reject(class Class, format string, args ...any) error {
 	return &Error{Class: class, Detail: fmt.Sprintf(format, args...)}
 }
 
-func cutShort(what string) *Error {
+func cutShort(what string) error {
 	return reject(Truncated, "%s is not closed; think more briefly and write the whole action", what)
 }
 

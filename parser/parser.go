@@ -5,9 +5,10 @@
 package parser
 
 import (
-	"errors"
+	"fmt"
 	"image"
 
+	"oko/internal/family"
 	"oko/scenarios"
 )
 
@@ -39,5 +40,46 @@ type Reply struct {
 
 // Parse reads one reply. A fault of the reply is an *Error; a fault of the options is any other error.
 func Parse(reply string, o Options) (Reply, error) {
-	return Reply{}, errors.ErrUnsupported
+	f, err := family.Parse(o.Family)
+	if err != nil {
+		return Reply{}, err
+	}
+	if err := o.validate(); err != nil {
+		return Reply{}, err
+	}
+	if len(reply) > MaxReplyBytes {
+		return Reply{}, reject(TooLarge, "the reply has %d bytes and the limit is %d; answer briefly", len(reply), MaxReplyBytes)
+	}
+	if o.Space == (image.Point{}) {
+		o.Space = f.Coordinates().Space(o.Sent)
+	}
+	d := dialects[f]
+	found, err := scan(reply, d)
+	if err != nil {
+		return Reply{}, err
+	}
+	steps, err := buildSteps(found.calls, d, surface{screen: o.Screen, space: o.Space, pointer: o.Pointer})
+	if err != nil {
+		return Reply{}, err
+	}
+	return Reply{StepBack: tidy(found.stepBack), Thought: tidy(found.thought), Steps: steps}, nil
+}
+
+func (o Options) validate() error {
+	const maxSide = 1 << 16
+	valid := func(size image.Point) bool { return min(size.X, size.Y) > 0 && max(size.X, size.Y) <= maxSide }
+	invalid := func(name string, size image.Point) error {
+		return fmt.Errorf("the %s is %dx%d: each side must be from 1 to %d", name, size.X, size.Y, maxSide)
+	}
+	switch p := o.Pointer; {
+	case !valid(o.Screen):
+		return invalid("screen", o.Screen)
+	case !valid(o.Sent):
+		return invalid("image sent", o.Sent)
+	case o.Space != image.Point{} && !valid(o.Space):
+		return invalid("coordinate space", o.Space)
+	case p != nil && !image.Pt(p.X, p.Y).In(image.Rectangle{Max: o.Screen}):
+		return fmt.Errorf("the pointer at (%d, %d) is off the %dx%d screen", p.X, p.Y, o.Screen.X, o.Screen.Y)
+	}
+	return nil
 }
