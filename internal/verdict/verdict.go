@@ -1,0 +1,81 @@
+// Package verdict names the ways that a run ends, and their exit codes.
+package verdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Status is the state of a run or of one of its steps.
+type Status string
+
+// The statuses. Skipped is for a step that sent no input.
+const (
+	Running     Status = "running"
+	Passed      Status = "passed"
+	Failed      Status = "failed"
+	Broken      Status = "broken"
+	Unverified  Status = "unverified"
+	Interrupted Status = "interrupted"
+	Skipped     Status = "skipped"
+)
+
+// ExitUsage is the exit code for bad usage or an invalid file: nothing was started, so there is no status.
+const ExitUsage = 2
+
+// ExitCode is the process's exit code for a run with this status.
+func (s Status) ExitCode() int {
+	switch s {
+	case Passed:
+		return 0
+	case Failed:
+		return 1
+	case Unverified:
+		return 4
+	case Interrupted:
+		return 130
+	default:
+		return 3
+	}
+}
+
+// Error is the reason why a run did not pass.
+type Error struct {
+	Status Status `json:"-"`
+	// Type is a stable name for the reason, such as "CheckFailed".
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf returns the reason for a status.
+func Errorf(status Status, errorType, format string, args ...any) *Error {
+	return &Error{Status: status, Type: errorType, Message: fmt.Sprintf(format, args...)}
+}
+
+// Of classifies the error that ended a run; it is nil for a pass. An error that carries no status of its
+// own gives no verdict on the application, so it is broken.
+func Of(err error) *Error {
+	var known *Error
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &known):
+		return &Error{Status: known.Status, Type: known.Type, Message: err.Error()}
+	case errors.Is(err, context.Canceled):
+		return Errorf(Interrupted, "Interrupted", "the run was interrupted")
+	default:
+		return &Error{Status: Broken, Type: "EnvironmentFailure", Message: err.Error()}
+	}
+}
+
+// Cause replaces an error that a context's end brought about with the reason for that end.
+func Cause(ctx context.Context, err error) error {
+	var known *Error
+	if err == nil || ctx.Err() == nil || errors.As(err, &known) {
+		return err
+	}
+	return context.Cause(ctx)
+}
