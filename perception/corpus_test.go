@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"oko/perception/internal/phrase"
 )
 
 const corpusDir = "../../shared/corpus/screens"
@@ -53,4 +55,67 @@ func loadTargets(t testing.TB) []target {
 		targets = append(targets, one)
 	}
 	return targets
+}
+
+func newReader(t testing.TB) *Reader {
+	t.Helper()
+	r := NewReader(ReaderOptions{})
+	t.Cleanup(func() { _ = r.Close() })
+	if err := r.Check(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// readAt reports whether the lines in the target's box, or for a field on its row, hold its caption.
+func readAt(lines []Line, want target) bool {
+	box := image.Rect(want.Box[0], want.Box[1], want.Box[2], want.Box[3])
+	if want.Role == "field" { // the box is the input area; its label is to the left or above
+		box.Min = image.Pt(0, box.Min.Y-box.Dy())
+	}
+	var text string
+	for _, l := range lines {
+		if l.Box.Overlaps(box) {
+			text += l.Text
+		}
+	}
+	return strings.Contains(phrase.Key(text), phrase.Key(want.Caption))
+}
+
+func TestCorpus(t *testing.T) {
+	targets, r := loadTargets(t), newReader(t)
+	var present, read, found, absent int
+	for _, want := range targets {
+		frame := loadPNG(t, filepath.Join(corpusDir, want.Image))
+		lines, err := r.Read(t.Context(), frame)
+		if err != nil {
+			t.Fatal(err)
+		}
+		match, err := r.Find(t.Context(), frame, want.Caption)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want.Absent {
+			// The label says that no such element exists; the words may still be part of other text.
+			if absent++; match.Found {
+				t.Logf("%s: absent %s %q found in %q", want.Image, want.Role, want.Caption, match.Line.Text)
+			}
+			continue
+		}
+		present++
+		if readAt(lines, want) {
+			read++
+		} else {
+			t.Logf("%s: %q is not read in its place", want.Image, want.Caption)
+		}
+		if match.Found {
+			found++
+		} else {
+			t.Logf("%s: %q is not found; nearest: %q", want.Image, want.Caption, match.Line.Text)
+		}
+	}
+	t.Logf("of %d captions, %d are read in their place and %d found; %d absent", present, read, found, absent)
+	if 100*read < 95*present || 100*found < 95*present {
+		t.Error("fewer than 95% of the captions are read and found")
+	}
 }

@@ -60,7 +60,7 @@ func arrange(cuttings []*image.Gray, how pass) []slot {
 			break
 		}
 		w, h := float64(cutting.Rect.Dx()), float64(cutting.Rect.Dy())
-		zoom := min(float64(how.body)/float64(max(layout.BodyHeight(cutting), 6)), sheetMaxWidth/w)
+		zoom := min(float64(how.body)/float64(max(layout.Body(cutting).Dy(), 6)), sheetMaxWidth/w)
 		size := image.Pt(int(math.Ceil(w*zoom)), int(math.Ceil(h*zoom)))
 		slots = append(slots, slot{cutting, image.Rectangle{Min: corner, Max: corner.Add(size)}})
 		corner.Y += size.Y + sheetGap

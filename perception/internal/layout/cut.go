@@ -190,8 +190,9 @@ func erase(img *image.Gray, r image.Rectangle) {
 	}
 }
 
-// BodyHeight estimates the height of a cutting's small letters, or of its capitals if it has no others.
-func BodyHeight(img *image.Gray) int {
+// Body returns the band of a cutting that its small letters fill, or its capitals
+// if it has no others. The band's lower side is the baseline.
+func Body(img *image.Gray) image.Rectangle {
 	box := img.Rect
 	rows := make([]int, box.Dy())
 	for i := range rows {
@@ -199,7 +200,11 @@ func BodyHeight(img *image.Gray) int {
 	}
 	densest := slices.Max(rows)
 	dense := func(n int) bool { return 5*n >= 2*densest }
-	top := slices.IndexFunc(rows, dense)
+	top := box.Min.Y + slices.IndexFunc(rows, dense)
 	slices.Reverse(rows)
-	return max(len(rows)-top-slices.IndexFunc(rows, dense), len(rows)/2, 1)
+	bottom := box.Max.Y - slices.IndexFunc(rows, dense)
+	if 5*(bottom-top) < 2*box.Dy() { // one heavy stroke, as in «Т» or «7»
+		return box.Inset(1)
+	}
+	return image.Rect(box.Min.X, top, box.Max.X, bottom)
 }
