@@ -41,6 +41,8 @@ func (r *jsonReader) value(depth int) *Node {
 	token := r.next()
 	node := &Node{File: r.file, Line: r.line}
 	switch token := token.(type) {
+	case nil:
+		node.Text = "null"
 	case string:
 		node.Kind, node.Text = Text, token
 	case json.Number:

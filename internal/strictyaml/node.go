@@ -5,6 +5,9 @@ package strictyaml
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
+	"strconv"
+	"strings"
 )
 
 // Kind is the type of a Node.
@@ -25,7 +28,7 @@ type Node struct {
 	Kind Kind
 	// Key is the name under which a mapping holds the node.
 	Key string
-	// Text is a scalar as written, without its quotes.
+	// Text is a scalar as written, without its quotes. It is empty for a null that was left blank.
 	Text string
 	// Children are the items of a list or the members of a mapping, in the order written.
 	Children []*Node
@@ -46,6 +49,39 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// At follows a path of keys and list indexes, such as "rows.0.Код", and returns nil where it ends early.
+func (n *Node) At(path string) *Node {
+	for part := range strings.SplitSeq(path, ".") {
+		if index, err := strconv.Atoi(part); err == nil && index >= 0 && index < len(n.Items()) {
+			n = n.Children[index]
+		} else {
+			n = n.Get(part)
+		}
+	}
+	return n
+}
+
+// All yields the node and everything in it. It skips what the loop's body puts into the current node.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if n == nil {
+		return true
+	}
+	children := n.Children
+	if !yield(n) {
+		return false
+	}
+	for _, child := range children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Items returns the items of a list, or nil for any other node. It may be called on nil.
