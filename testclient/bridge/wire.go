@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -36,7 +37,7 @@ func (c *Client) prepare(ctx context.Context, steps []scenarios.Step) (prepared 
 			step.MetadataName, step.UUID = "", ""
 		}
 		if step.Reference != nil {
-			text, err := c.options.Target.Presentation(ctx, *step.Reference)
+			text, err := Presentation(ctx, c.options.Target.Command, *step.Reference)
 			if _, refused := errors.AsType[*CommandError](err); refused {
 				return prepared, err, nil
 			} else if err != nil {
@@ -65,21 +66,26 @@ func objectLink(opening scenarios.Opening) (string, error) {
 	return "e1cib/data/" + kind + "." + opening.MetadataName + "?ref=" + uuidGroups.ReplaceAllString(uuid, "$4$5$3$2$1"), nil
 }
 
-// Presentation returns the text by which the infobase shows an object.
-func (s *Service) Presentation(ctx context.Context, reference scenarios.Reference) (string, error) {
-	request := struct {
+// Presentation returns the text by which an infobase shows an object. The command is that infobase's
+// Service.Command.
+func Presentation(ctx context.Context, command func(context.Context, json.RawMessage) (json.RawMessage, error), reference scenarios.Reference) (string, error) {
+	// Strings and a boolean always encode.
+	request, _ := json.Marshal(struct {
 		Command       string `json:"command"`
 		Kind          string `json:"kind"`
 		Name          string `json:"name"`
 		UUID          string `json:"uuid"`
 		IncludeTables bool   `json:"includeTables"`
-	}{Command: "GetObject", Kind: reference.Kind, Name: reference.MetadataName, UUID: reference.UUID}
+	}{Command: "GetObject", Kind: reference.Kind, Name: reference.MetadataName, UUID: reference.UUID})
 	var answer struct {
 		Ref struct {
 			Presentation string `json:"presentation"`
 		} `json:"ref"`
 	}
-	err := s.call(ctx, request, &answer)
+	body, err := command(ctx, request)
+	if err == nil {
+		err = json.Unmarshal(body, &answer)
+	}
 	if err == nil && answer.Ref.Presentation == "" {
 		err = &CommandError{Message: "the object has no text to choose it by"}
 	}
