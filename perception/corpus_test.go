@@ -85,8 +85,12 @@ func readAt(lines []Line, want target) bool {
 func TestCorpus(t *testing.T) {
 	targets, r := loadTargets(t), newReader(t)
 	var present, read, found, absent int
+	var frame *image.RGBA
+	var loaded string
 	for _, want := range targets {
-		frame := loadPNG(t, filepath.Join(corpusDir, want.Image))
+		if want.Image != loaded {
+			frame, loaded = loadPNG(t, filepath.Join(corpusDir, want.Image)), want.Image
+		}
 		lines, err := r.Read(t.Context(), frame)
 		if err != nil {
 			t.Fatal(err)
@@ -96,9 +100,8 @@ func TestCorpus(t *testing.T) {
 			t.Fatal(err)
 		}
 		if want.Absent {
-			// The label says that no such element exists; the words may still be part of other text.
 			if absent++; match.Found {
-				t.Logf("%s: absent %s %q found in %q", want.Image, want.Role, want.Caption, match.Line.Text)
+				t.Errorf("%s: absent %s %q found in %q", want.Image, want.Role, want.Caption, match.Line.Text)
 			}
 			continue
 		}
@@ -118,4 +121,13 @@ func TestCorpus(t *testing.T) {
 	if 100*read < 95*present || 100*found < 95*present {
 		t.Error("fewer than 95% of the captions are read and found")
 	}
+}
+
+func find(t testing.TB, r *Reader, frame *image.RGBA, text string) Match {
+	t.Helper()
+	match, err := r.Find(t.Context(), frame, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return match
 }

@@ -15,8 +15,8 @@ const rereadRows = 10
 
 // rereadings are tried round by round; the passes of one round run side by side.
 var rereadings = [][]pass{
-	{{"rus", 22}, {"eng", 22}},
-	{{"rus", 30}, {"eng", 30}, {"rus+eng", 17}},
+	{{languages: "rus", body: 22}, {languages: "eng", body: 22}},
+	{{languages: "rus", body: 30}, {languages: "eng", body: 17}, {languages: "rus+eng", body: 26, apart: true}},
 }
 
 // Match is the outcome of looking for a phrase.
@@ -49,7 +49,10 @@ func (r *Reader) search(ctx context.Context, v *view, want phrase.Phrase) (Match
 	}
 	var all []*phrase.Row
 	rowOf := map[*phrase.Row]*textRow{}
-	for _, row := range rowsOf(v, readings) {
+	rows := rowsOf(v, readings)
+	for _, row := range rows {
+		row.linkRight(v.page, rows)
+		row.linkDown(v.page, rows)
 		all, rowOf[row.Row] = append(all, row.Row), row
 	}
 	if place, ok := want.Find(all); ok {

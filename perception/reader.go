@@ -124,9 +124,9 @@ func (r *Reader) Read(ctx context.Context, frame *image.RGBA) ([]Line, error) {
 		return nil, err
 	}
 	var lines []Line
-	for i, words := range readings {
-		if isText(words) {
-			lines = append(lines, Line{Text: textOf(words), Box: v.pieces[i].cutting.Rect.Add(frame.Rect.Min)})
+	for _, row := range rowsOf(v, readings) {
+		if row.legible {
+			lines = append(lines, Line{Text: row.Text(), Box: row.box.Add(frame.Rect.Min)})
 		}
 	}
 	return lines, nil

@@ -22,7 +22,7 @@ type textRow struct {
 	legible  bool
 }
 
-// rowsOf arranges the pieces of a view and their first readings into linked rows.
+// rowsOf arranges the pieces of a view and their first readings into rows.
 func rowsOf(v *view, readings [][]tesseract.Word) []*textRow {
 	var rows []*textRow
 	taken := make([]bool, len(v.pieces))
@@ -38,10 +38,6 @@ func rowsOf(v *view, readings [][]tesseract.Word) []*textRow {
 			row.addReading(words)
 			rows = append(rows, row)
 		}
-	}
-	for _, row := range rows {
-		row.linkRight(v.page, rows)
-		row.linkDown(v.page, rows)
 	}
 	return rows
 }

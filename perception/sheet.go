@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"regexp"
 	"slices"
 
 	"golang.org/x/image/draw"
@@ -22,15 +23,17 @@ const (
 type pass struct {
 	languages string
 	body      int // the height that small letters are enlarged to
+	// apart puts a space after each point, since Tesseract picks one language for a whole word, even «привет.txt».
+	apart bool
 }
 
-var firstPass = pass{"rus+eng", 22}
+var firstPass = pass{languages: "rus+eng", body: 22}
 
 func (p pass) mode() tesseract.Mode { return tesseract.Mode{Languages: p.languages} }
 
 // slot is the place of one cutting on a sheet.
 type slot struct {
-	cutting *image.Gray
+	cutting layout.Loose
 	place   image.Rectangle
 }
 
@@ -59,10 +62,15 @@ func arrange(cuttings []*image.Gray, how pass) []slot {
 		if corner.Y > sheetMaxHeight {
 			break
 		}
-		w, h := float64(cutting.Rect.Dx()), float64(cutting.Rect.Dy())
-		zoom := min(float64(how.body)/float64(max(layout.Body(cutting).Dy(), 6)), sheetMaxWidth/w)
+		body, extra := max(layout.Body(cutting).Dy(), 6), 0
+		if how.apart {
+			extra = body
+		}
+		loose := layout.Loosen(cutting, extra)
+		w, h := float64(loose.Rect.Dx()), float64(loose.Rect.Dy())
+		zoom := min(float64(how.body)/float64(body), sheetMaxWidth/w)
 		size := image.Pt(int(math.Ceil(w*zoom)), int(math.Ceil(h*zoom)))
-		slots = append(slots, slot{cutting, image.Rectangle{Min: corner, Max: corner.Add(size)}})
+		slots = append(slots, slot{loose, image.Rectangle{Min: corner, Max: corner.Add(size)}})
 		corner.Y += size.Y + sheetGap
 	}
 	return slots
@@ -78,7 +86,7 @@ func drawSheet(slots []slot) *image.Gray {
 		sheet.Pix[i] = math.MaxUint8
 	}
 	for _, s := range slots {
-		enlarge(sheet, s.place, s.cutting)
+		enlarge(sheet, s.place, s.cutting.Gray)
 	}
 	return sheet
 }
@@ -103,10 +111,28 @@ func (s slot) claim(words []tesseract.Word) []tesseract.Word {
 		if y := (w.Box.Min.Y + w.Box.Max.Y) / 2; y < s.place.Min.Y-sheetGap/2 || y >= s.place.Max.Y+sheetGap/2 {
 			continue
 		}
-		unzoom := func(x int) int { return min(max((x-s.place.Min.X)*size.X/s.place.Dx(), 0), size.X-1) }
+		unzoom := func(x int) int { return s.cutting.Column[min(max((x-s.place.Min.X)*size.X/s.place.Dx(), 0), size.X-1)] }
 		w.Box = image.Rect(unzoom(w.Box.Min.X), 0, unzoom(w.Box.Max.X)+1, size.Y)
 		own = append(own, w)
 	}
 	slices.SortStableFunc(own, func(a, b tesseract.Word) int { return a.Box.Min.X - b.Box.Min.X })
-	return own
+	return s.mendFractions(own)
+}
+
+var (
+	endsInPoint   = regexp.MustCompile(`\d[.,]$`)
+	startsInDigit = regexp.MustCompile(`^\d`)
+)
+
+// mendFractions closes the space that Tesseract often sees after a decimal comma, where the pixels have none.
+func (s slot) mendFractions(words []tesseract.Word) []tesseract.Word {
+	for i := len(words) - 1; i > 0; i-- {
+		a, b := words[i-1], words[i]
+		atSeam := func(x int) bool { return x >= a.Box.Max.X-a.Box.Dy()/3 && x <= b.Box.Min.X+a.Box.Dy()/3 }
+		if endsInPoint.MatchString(a.Text) && startsInDigit.MatchString(b.Text) && slices.ContainsFunc(s.cutting.Unspaced, atSeam) {
+			words[i-1] = tesseract.Word{Text: a.Text + b.Text, Box: a.Box.Union(b.Box), Confidence: min(a.Confidence, b.Confidence)}
+			words = slices.Delete(words, i, i+1)
+		}
+	}
+	return words
 }

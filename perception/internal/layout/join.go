@@ -20,11 +20,25 @@ func (p *Page) joinGlyphs(glyphs []image.Rectangle) []image.Rectangle {
 	}
 	pieces := p.merge(letters, p.inOneWord)
 	pieces = p.merge(pieces, p.inOnePiece)
+	words := slices.Clone(pieces)
+	pieces = slices.DeleteFunc(pieces, func(box image.Rectangle) bool {
+		punctuation := slices.ContainsFunc(words, func(text image.Rectangle) bool { return hangsOn(box, text) })
+		if punctuation {
+			marks = append(marks, box)
+		}
+		return punctuation
+	})
 	slices.SortFunc(marks, leftToRight)
 	marks = p.attach(marks, pieces)
 	slices.Reverse(marks)
 	p.attach(marks, pieces)
 	return p.merge(pieces, p.inOnePiece)
+}
+
+// hangsOn reports whether box is a comma or a quote of text, though too tall to have been taken for a mark.
+func hangsOn(box, text image.Rectangle) bool {
+	return box.Dx() <= box.Dy() && 4*box.Dy() <= 3*text.Dy() && !SameRow(box, text) &&
+		box.Overlaps(image.Rect(text.Min.X-text.Dy(), text.Min.Y, text.Max.X+text.Dy(), text.Max.Y))
 }
 
 // merge unites the boxes for which together holds; its first box is the one that starts further left.

@@ -35,7 +35,8 @@ func Analyse(frame *image.RGBA) *Page {
 	edges := findEdges(p.Grey)
 	p.Scale = scaleOf(edges.blobs())
 	p.removeBorders(edges)
-	p.Pieces = p.joinGlyphs(p.glyphs(edges.blobs()))
+	p.removeDotted(edges)
+	p.Pieces = p.joinGlyphs(p.withoutDashes(p.glyphs(edges.blobs())))
 	sortForReading(p.Pieces)
 	return p
 }

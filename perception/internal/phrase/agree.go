@@ -36,6 +36,9 @@ func (p Phrase) agrees(part []cursor, opening, closing bool) bool {
 	if opening && !p.opens(cursor{row, 0, from}) || closing && !p.closes(cursor{row, 0, to - 1}) {
 		return false
 	}
+	if unspaced(first[from:to]) == unspaced(matched) {
+		return true // they differ only in where they saw spaces
+	}
 	return !slices.ContainsFunc(first[from:to], func(seen token) bool { return !mends(matched, seen) })
 }
 
@@ -52,6 +55,14 @@ func covered(tokens []token, part []cursor) (from, to int) {
 	return from, to
 }
 
+func unspaced(tokens []token) string {
+	var text strings.Builder
+	for _, t := range tokens {
+		text.WriteString(Key(t.text))
+	}
+	return text.String()
+}
+
 func countNegations(tokens []token) int {
 	n := 0
 	for _, t := range tokens {
@@ -65,12 +76,12 @@ func countNegations(tokens []token) int {
 // mends reports whether the matched tokens are a fair correction of seen, a token of the first reading.
 func mends(matched []token, seen token) bool {
 	distance := func(t token) int { return max(t.middle()-seen.middle(), seen.middle()-t.middle()) }
-	if slices.ContainsFunc(matched, func(t token) bool { return t.key == seen.key && distance(t) <= seen.box.Dy() }) {
+	if slices.ContainsFunc(matched, func(t token) bool { return seen.spells(t) && distance(t) <= seen.box.Dy() }) {
 		return true
 	}
 	if seen.kind == mark {
-		// A garbled word sheds marks, but one that was read with certainty is there.
-		return seen.confidence < sureEnough || seen.is(":.") && slices.ContainsFunc(matched, func(t token) bool { return t.is(":") }) || seen.is(":")
+		// A garbled word sheds marks, but a comma, point or dash read with certainty is there.
+		return seen.confidence < sureEnough || !seen.is(",.-")
 	}
 	candidates := slices.DeleteFunc(slices.Clone(matched), func(t token) bool { return t.kind == mark && t.text != "№" })
 	if len(candidates) == 0 {

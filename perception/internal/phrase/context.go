@@ -158,8 +158,8 @@ func continuesNumber(before []token, start token) bool {
 		return !isSpacedDash(before, start)
 	case start.kind == compound:
 		return last.kind == number && len(last.text) == 1
-	case last.is(".,"):
-		return n > 1 && before[n-2].kind == number || start.glued && !last.glued
+	case last.is(`.,"`+Unread):
+		return n > 1 && before[n-2].kind == number || last.is(".,") && start.glued && !last.glued || splitsNumber(last, start)
 	case last.kind == number:
 		return !strings.ContainsAny(last.text, ".,") || !strings.ContainsAny(start.text, ".,")
 	}
@@ -179,7 +179,7 @@ func isSpacedDash(before []token, start token) bool {
 // numberGoesOn reports whether after may hold more digits of end, or shows that some were cut off.
 func numberGoesOn(end token, after []token) bool {
 	next := after[0]
-	if next.is(".,") {
+	if next.is(`.,"` + Unread) {
 		return len(after) > 1 && (after[1].is(".") || end.kind == number && after[1].kind == number)
 	}
 	if end.kind == compound {

@@ -87,7 +87,7 @@ func (p Phrase) Find(rows []*Row) (Place, bool) {
 func (p Phrase) follow(path []cursor, c cursor) []cursor {
 	got, want := c.token(), p.tokens[len(path)]
 	switch {
-	case got.key == want.key:
+	case got.spells(want):
 		if path = append(slices.Clip(path), c); len(path) == len(p.tokens) {
 			if !p.holds(path) {
 				return nil

@@ -13,11 +13,7 @@ var confusable = strings.NewReplacer(
 )
 
 func outline(tokens []token) []rune {
-	var keys strings.Builder
-	for _, t := range tokens {
-		keys.WriteString(Key(t.text))
-	}
-	return []rune(confusable.Replace(keys.String()))
+	return []rune(confusable.Replace(unspaced(tokens)))
 }
 
 // Near returns the rows whose first reading resembles the phrase, or a part of it that could be all they hold, closest first.

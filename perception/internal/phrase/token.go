@@ -3,6 +3,7 @@ package phrase
 import (
 	"image"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,6 +39,16 @@ type token struct {
 func (t token) is(keys string) bool { return t.kind == mark && strings.Contains(keys, t.key) }
 func (t token) numeric() bool       { return t.kind == number || t.kind == compound }
 func (t token) middle() int         { return (t.box.Min.X + t.box.Max.X) / 2 }
+
+// spells reports whether t is want. A capital I and a small l are the same pixels in most interface fonts.
+func (t token) spells(want token) bool {
+	if t.text == "000" && want.key == "ооо" { // the legal form; three zeros on their own are no number
+		return true
+	}
+	return t.key == want.key || t.kind == word && slices.EqualFunc([]rune(t.text), []rune(want.text), func(a, b rune) bool {
+		return fold(a) == fold(b) || a == 'I' && b == 'l' || a == 'l' && b == 'I'
+	})
+}
 
 var (
 	digitChain     = regexp.MustCompile(`^\d+([.,:/]\d+)*`)
