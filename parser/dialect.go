@@ -102,12 +102,23 @@ func (d *dialect) borrows(name string) bool {
 	return isOwn(name) || closingVerbs.has(name) && !d.verbs.has(name)
 }
 
+// beginsVerb reports whether word, in one case throughout, is the start of a verb that is written as text.
+func (d *dialect) beginsVerb(word string) bool {
+	return slices.ContainsFunc(d.names(call{}), func(name string) bool {
+		return (d.style == afterMarker || d.borrows(name)) && (strings.HasPrefix(name, word) || strings.HasPrefix(strings.ToUpper(name), word))
+	})
+}
+
 func (v verbs) has(name string) bool {
 	_, ok := v[strings.ToLower(name)]
 	return ok
 }
 
 func isOwn(name string) bool { return ownVerbs.has(name) }
+
+func (d *dialect) unfinished() error {
+	return reject(Truncated, "the reply ends before its last action is complete; %s", d.form)
+}
 
 func (d *dialect) noAction(problem string) error {
 	return reject(NoAction, "%s; %s", problem, d.form)

@@ -78,7 +78,7 @@ func (s *scanner) unboxedCall(name string) bool {
 	case !s.lineStart && (!s.dialect.knows(name) || !realArguments.MatchString(s.rest())):
 		return false
 	case start == s.promoted:
-		s.markedCall(!s.lineStart && s.midSentence(start))
+		s.markedCall(s.midSentence(start))
 		s.lastStandsAlone = true
 	default:
 		s.candidate(start)

@@ -44,8 +44,8 @@ func (s *scanner) marker() {
 	word := ahead.word()
 	ahead.skipFiller()
 	switch {
-	case ahead.atEnd() && (word == "" || d.style == afterMarker):
-		s.err = cutShort("the last action")
+	case ahead.atEnd() && (word == "" || d.beginsVerb(word)):
+		s.err = d.unfinished()
 	case name == "":
 	case d.style == afterMarker, d.borrows(name):
 		s.marked = true
@@ -143,6 +143,7 @@ func (s *scanner) mention() bool {
 	start := s.pos
 	_, err := s.read()
 	if err != nil {
+		s.reread += s.pos - start
 		s.pos = start
 		s.word()
 	}

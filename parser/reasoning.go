@@ -18,7 +18,9 @@ var (
 func (s *scanner) reasoning() bool {
 	ahead := s.cursor
 	if ahead.match(reasoningEnd) != nil {
-		if ahead.skipBlanks(); !s.lineStart && !ahead.atLineEnd() {
+		// In mid-line, a space or punctuation after the tag shows a sentence about it.
+		mentioned := ahead.atAny(" .,;:)»`" + quotes)
+		if ahead.skipBlanks(); mentioned && !s.lineStart && !ahead.atLineEnd() {
 			return false
 		}
 		s.restartAt(ahead.pos)
@@ -51,11 +53,11 @@ func (s *scanner) resumeAfterReasoning(offset int) bool {
 }
 
 func (s *scanner) restartAt(offset int) {
-	// The count of reads is kept the second time, or many short blocks would lift its bound.
-	reads := 0
+	var fresh findings
 	if s.reasoned {
-		reads = s.reads
+		// Otherwise a run of end tags would lift the bounds on work.
+		fresh.reads, fresh.reread = s.reads, s.reread
 	}
-	s.pos, s.findings = offset, findings{reads: reads}
+	s.pos, s.findings = offset, fresh
 	s.lineStart, s.reasoned, s.stopped, s.err = true, true, false, nil
 }

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// maxReads bounds the calls that one pass tries to read. A failed try may run to the end of the reply,
+// maxReads bounds the calls that a pass reads, mentions included. Each may look to the end of its line,
 // so without a bound the time would be quadratic.
 const maxReads = 5 * MaxSteps
 
@@ -20,14 +20,15 @@ type findings struct {
 	candidates []int
 	// candidateEndsLine is set once a candidate has looked like an action rather than a mention.
 	candidateEndsLine bool
-	// anchored is set by an action in the family's own form or a tool call, and marked by a call after a
-	// marker that starts a line.
+	// anchored is set by an action in the family's own form, and marked by any tool call or any call after
+	// a marker that starts a line.
 	anchored, marked bool
 	// stray is set by a call on its own line that lacks the family's form.
 	stray bool
 	// proseSinceCall is set by words after the last call, and lastStandsAlone if nothing introduced it.
 	proseSinceCall, lastStandsAlone bool
-	reads                           int
+	// reads counts calls, and reread the bytes of malformed mentions, which are scanned again as prose.
+	reads, reread int
 }
 
 // scanner walks a reply once from left to right. Each call is consumed whole, so nothing in its strings
@@ -92,7 +93,7 @@ func scanPass(reply string, d *dialect, promoted int) (findings, error) {
 func (s *scanner) advance() {
 	switch {
 	case s.lineStart && s.cutAtLineStart():
-		s.err = cutShort("the last action")
+		s.err = s.dialect.unfinished()
 	case s.at("<") && (s.reasoning() || s.toolCall() || s.box()):
 	case s.atAny("{[") && s.bareJSON():
 	case s.lineStart && s.label():
@@ -118,8 +119,7 @@ func (s *scanner) cutAtLineStart() bool {
 	if slices.ContainsFunc([]string{"<tool_call", "<seed:tool_call", "<function=", boxStart, "[{", "{", "Action"}, begins) {
 		return true
 	}
-	return s.dialect.style == afterMarker && len(s.calls) > 0 && !s.proseSinceCall &&
-		slices.ContainsFunc(s.dialect.names(call{}), func(name string) bool { return begins(name) || begins(strings.ToUpper(name)) })
+	return len(s.calls) > 0 && !s.proseSinceCall && s.dialect.beginsVerb(tail)
 }
 
 // addProse records the text from start to the cursor.
@@ -143,7 +143,7 @@ func tidy(prose []byte) string {
 
 // read reads the call at the cursor.
 func (s *scanner) read() (call, error) {
-	if s.reads++; s.reads > maxReads {
+	if s.reads++; s.reads > maxReads || s.reread > MaxReplyBytes {
 		s.err = tooManySteps()
 		return call{}, s.err
 	}
@@ -180,5 +180,5 @@ func (s *scanner) finishLine() bool {
 // midSentence reports whether the words before offset lead on into it.
 func (s *scanner) midSentence(offset int) bool {
 	before := strings.TrimRight(s.text[:offset], " \t*`")
-	return before != "" && strings.TrimRight(before, "\n.!。！>") == before
+	return !s.lineStart && strings.TrimRight(before, "\n.!。！>") == before
 }

@@ -21,19 +21,27 @@ var (
 func (s *scanner) toolCall() bool {
 	ahead := s.cursor
 	tag := ahead.match(toolCallStart)
-	ahead.skipFiller()
 	var calls []call
 	switch {
-	case tag == nil && s.lineStart && ahead.at("<function"):
-		calls, s.err = readXMLCalls(&ahead)
-	case tag == nil, !s.lineStart && !ahead.atEnd() && !ahead.atAny("{[<"):
-		return false
-	default:
+	case tag != nil:
+		if ahead.skipFiller(); !s.lineStart && !ahead.atEnd() && !ahead.atAny("{[<") {
+			return false
+		}
 		calls, s.err = readToolCallBody(&ahead, "</"+tag[1]+">")
+	case s.lineStart && s.at("<function"):
+		calls, s.err = readXMLCalls(&ahead)
+	default:
+		return false
 	}
-	s.cursor, s.anchored = ahead, true
-	s.accept(calls...)
+	s.cursor = ahead
+	s.acceptToolCalls(calls)
 	return true
+}
+
+func (s *scanner) acceptToolCalls(calls []call) {
+	s.marked = true
+	s.anchored = s.anchored || slices.ContainsFunc(calls, func(c call) bool { return !isOwn(c.name) })
+	s.accept(calls...)
 }
 
 func readToolCallBody(c *cursor, endTag string) ([]call, error) {
@@ -82,10 +90,9 @@ func (s *scanner) bareJSON() bool {
 		return true
 	}
 	for i := range calls {
-		calls[i].inProse = s.midSentence(start) && !s.lineStart
+		calls[i].inProse = s.midSentence(start)
 	}
-	s.anchored = true
-	s.accept(calls...)
+	s.acceptToolCalls(calls)
 	return true
 }
 
