@@ -34,7 +34,7 @@ type argument struct {
 var (
 	argumentName = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=\s*`)
 	// afterString is what must follow a quote for it to end a loosely quoted string.
-	afterString = regexp.MustCompile(`^\s*(?:[,，]\s*)?[)）]|^\s*[,，]\s*[A-Za-z_]\w*\s*=`)
+	afterString = regexp.MustCompile(`^\s*(?:[)）]|[,，]\s*(?:[)）]|[A-Za-z_]\w*\s*=))`)
 	pointTag    = regexp.MustCompile(`^['"]<point>([^<]*)</point>['"]?`)
 	escapes     = map[string]string{"n": "\n", "t": "\t", `\`: `\`, "'": "'", `"`: `"`}
 )

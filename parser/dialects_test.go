@@ -1,6 +1,9 @@
 package parser_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 var uiTARS = []example{
 	{"Action: left_single(start_box='(1,2),(3,4)')", "click at=2,3"},
@@ -142,3 +145,10 @@ func TestQwen(t *testing.T) {
 func TestGLM(t *testing.T) { check(t, "glm-v", glm) }
 
 func TestGemini(t *testing.T) { check(t, "gemini", gemini) }
+
+func TestLongStringOfLooseQuotes(t *testing.T) {
+	text := strings.Repeat("it's ", 20000)
+	if got := outcome(t, "Action: type(content='"+text+"')", oneToOne("doubao")); got != "typeText value="+text {
+		t.Errorf("got %.60q", got)
+	}
+}
