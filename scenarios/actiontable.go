@@ -75,7 +75,7 @@ var actions = map[Action]actionSpec{
 	LongPress:   {traits: onScreen, needs: "at", takes: "seconds", doc: "Holds the left button down at a point."},
 	Drag:        {traits: onScreen, needs: "at to", doc: "Drags from one point to another."},
 	Scroll:      {traits: onScreen, needs: "direction", takes: "at notches", doc: "Turns the wheel."},
-	TypeText:    {traits: onScreen, needs: "value", takes: "at submit replace", doc: "Types text on the keyboard."},
+	TypeText:    {traits: onScreen, needs: "value", takes: "submit", doc: "Types text on the keyboard."},
 	Wait:        {traits: onScreen, takes: "seconds", doc: "Waits."},
 	AssertText: {traits: onScreen | isCheck, needs: "text", takes: "exists timeout",
 		doc: "Checks that the screen shows a text, or with exists: false that it does not."},

@@ -41,7 +41,7 @@ func describeScreen(s Step) string {
 	case Wait, Pause:
 		return words(string(s.Action), seconds(s.Seconds))
 	case AssertText:
-		return words("check that the screen", flag(s.Exists, "shows", "does not show"), quoted(s.Text))
+		return words("check that the screen", option(s.Exists, "shows", "does not show"), quoted(s.Text))
 	case Zoom:
 		return words("zoom in", clause("from", at), clause("to", point(s.To)))
 	}
@@ -86,7 +86,7 @@ func describeWindow(s Step) string {
 func describeElement(s Step) string {
 	element := s.subject(s.Element, s.Button)
 	state := cmp.Or(all(stated(s.Visible, "is visible", "is hidden"), stated(s.Enabled, "is enabled", "is disabled"),
-		stated(s.ReadOnly, "is read-only", "is editable")), flag(s.Exists, "exists", "does not exist"))
+		stated(s.ReadOnly, "is read-only", "is editable")), option(s.Exists, "exists", "does not exist"))
 	switch s.Action {
 	case AssertElement:
 		return words("check that", element, state)
@@ -97,11 +97,11 @@ func describeElement(s Step) string {
 	case ClickElement:
 		return words("click", element)
 	case AssertButtonState:
-		return words("check that", element, flag(s.Marked, "is pressed", "is not pressed"))
+		return words("check that", element, option(s.Marked, "is pressed", "is not pressed"))
 	case SetGroupExpanded:
-		return words(flag(s.Expanded, "expand", "collapse"), element)
+		return words(option(s.Expanded, "expand", "collapse"), element)
 	case AssertGroupState:
-		return words("check that", element, flag(s.Expanded, "is expanded", "is collapsed"))
+		return words("check that", element, option(s.Expanded, "is expanded", "is collapsed"))
 	}
 	return ""
 }
@@ -110,11 +110,11 @@ func describeField(s Step) string {
 	field := s.subject(s.Field)
 	switch s.Action {
 	case InputText, InputHTML, InputTableCell:
-		return words(flag(s.Replace, "enter", "append"), given(s.Value), clause("in", field), clause("of the row", row(s.Row)))
+		return words(option(s.Replace, "enter", "append"), given(s.Value), clause("in", field), clause("of the row", row(s.Row)))
 	case CancelFieldEditing:
 		return words("cancel editing", field)
 	case SetCheckbox:
-		return words(flag(s.Checked, "tick", "untick"), field)
+		return words(option(s.Checked, "tick", "untick"), field)
 	case SelectFromDropdown, SelectReference:
 		return words("select", s.chosen(), clause("in", field))
 	case CreateReference:
@@ -138,9 +138,9 @@ func describeTable(s Step) string {
 	case InspectTable:
 		return words("inspect", table)
 	case SelectTableRow:
-		return words(flag(s.Select, "choose", "go to"), theRow)
+		return words(option(s.Select, "choose", "go to"), theRow)
 	case AssertTableRow:
-		return words("check that", table, flag(s.Exists, "has the row", "has no row"), row(s.Row))
+		return words("check that", table, option(s.Exists, "has the row", "has no row"), row(s.Row))
 	case SelectAllTableRows:
 		return words("select all rows in", table)
 	case AssertSelectedRows:
@@ -227,12 +227,12 @@ func point(p *Point) string {
 	return fmt.Sprintf("(%d, %d)", p.X, p.Y)
 }
 
-// flag words an option that is true unless it says otherwise.
-func flag(option *bool, yes, no string) string {
-	if option == nil || *option {
+// option words a flag that is true unless it says otherwise.
+func option(set *bool, yes, no string) string {
+	if set == nil || *set {
 		return yes
 	}
 	return no
 }
 
-func stated(option *bool, yes, no string) string { return when(option != nil, flag(option, yes, no)) }
+func stated(set *bool, yes, no string) string { return when(set != nil, option(set, yes, no)) }

@@ -128,7 +128,7 @@ func looksLikeScenario(root *node) bool {
 			return true
 		}
 	}
-	return kindOf(root) != notScenario
+	return hasAny(root, "oko", "steps", "scenarios", "ui", "arrange")
 }
 
 func stageNodes(root *node) []*node {

@@ -1,0 +1,68 @@
+# One step for each action. A step's name is the sentence that should describe it.
+oko: 1
+steps:
+  - {name: 'click (120, 40)', action: click, at: {x: 120, y: 40}}
+  - {name: 'click "Создать"', action: click, button: {title: Создать}, via: testclient}
+  - {name: 'double-click (0, 0)', action: doubleClick, at: {x: 0, y: 0}}
+  - {name: 'triple-click (1, 2)', action: tripleClick, at: &p {x: 1, y: 2}}
+  - {name: 'right-click (1, 2)', action: rightClick, at: *p}
+  - {name: 'middle-click (1, 2)', action: middleClick, at: *p}
+  - {name: 'move the pointer to (1, 2)', action: move, at: *p}
+  - {name: 'press and hold (1, 2) for 1.5 s', action: longPress, at: *p, seconds: 1.5}
+  - {name: 'drag from (1, 2) to (3, 4)', action: drag, at: *p, to: {x: 3, y: 4}}
+  - {name: 'scroll down by 3 at (1, 2)', action: scroll, direction: down, notches: 3, at: *p}
+  - {name: 'type "Привет" and press Enter', action: typeText, value: Привет, submit: true}
+  - {name: 'type "${env:PASSWORD}"', action: typeText, value: '${env:PASSWORD}'}
+  - {name: 'press ctrl+s', action: pressKey, key: ctrl+s}
+  - {name: 'wait 2 s', action: wait, seconds: 2}
+  - {name: 'check that the screen does not show "Ошибка"', action: assertText, text: Ошибка, exists: false}
+  - {name: 'connect to TestClient', action: assertConnected}
+  - {name: 'open e1cib/list/Справочник.Склады', action: openNavigationLink, link: e1cib/list/Справочник.Склады}
+  - {name: 'open catalog Склады ${env:ID}', action: openNavigationLink, kind: catalog, metadataName: Склады, uuid: '${env:ID}'}
+  - {name: 'open the form of "Вопрос"', action: openForm, metadataKind: commonForm, metadataName: Вопрос, targetForm: &f {title: Ф, saveAs: f}}
+  - {name: 'open the form "Форма" of "Обмен"', action: openDataProcessor, metadataName: Обмен, formName: Форма, targetForm: *f}
+  - {name: 'open the form of "ЗадачаИсполнителя"', action: openTaskExecutionForm, metadataName: ЗадачаИсполнителя, uuid: 0a1b2c3d-0000-4000-8000-00000000000f, targetForm: *f}
+  - {name: 'run the command "e1cib/app/Отчет"', action: executeCommand, command: e1cib/app/Отчет}
+  - {name: 'go to the next window', action: nextWindow}
+  - {name: 'go to the previous window', action: previousWindow}
+  - {name: 'go to the home window', action: homeWindow}
+  - {name: 'activate the window', action: activateWindow}
+  - {name: 'inspect the command interface', action: inspectCommandInterface}
+  - {name: 'click "А" in the command interface', action: clickCommandInterface, button: &a {title: А}}
+  - {name: 'pause', action: pause}
+  - {name: 'wait for the form "Склад"', action: waitForm, title: Склад, saveAs: store}
+  - {name: 'wait until the form "store" is closed', action: waitFormClosed, form: store}
+  - {name: 'activate the form "f"', action: activateForm, form: f}
+  - {name: 'inspect the open windows', action: inspectUI}
+  - {name: 'close the form and answer discard', action: closeForm, onPrompt: discard}
+  - {name: 'press "Да" in the dialog', action: handleDialog, dialogButton: Да}
+  - {name: 'check that "А" is visible and is disabled', action: assertElement, element: *a, visible: true, enabled: false}
+  - {name: 'wait until "А" does not exist', action: waitElement, element: *a, exists: false}
+  - {name: 'focus "А"', action: activateElement, element: *a}
+  - {name: 'click "А"', action: clickElement, element: *a, elementType: decoration}
+  - {name: 'run the command "Провести"', action: invokeFormCommand, command: Провести}
+  - {name: 'check that "А" is not pressed', action: assertButtonState, button: *a, marked: false}
+  - {name: 'expand "А"', action: setGroupExpanded, element: *a}
+  - {name: 'check that "А" is collapsed', action: assertGroupState, element: *a, expanded: false}
+  - {name: 'enter "000000012" in "А"', action: inputText, field: *a, value: 000000012}
+  - {name: 'cancel editing "А"', action: cancelFieldEditing, field: *a}
+  - {name: 'untick "А"', action: setCheckbox, field: *a, checked: false}
+  - {name: 'select "true" in "А"', action: selectFromDropdown, field: *a, value: true}
+  - {name: 'select "Банк" in "Контрагент"', action: selectReference, field: {title: Контрагент}, value: Банк}
+  - {name: 'create a new item from "А"', action: createReference, field: *a, targetForm: *f}
+  - {name: 'open the choice form of "А"', action: openChoice, field: *a}
+  - {name: 'check that "А" is ""', action: assertField, field: *a, expected: ''}
+  - {name: 'check that "А" of the row (N = "1") is "1.50"', action: assertField, field: *a, table: &t {objectName: Т}, row: &r {N: 1}, expected: 1.50}
+  - {name: 'enter "<b>" in "А"', action: inputHtml, field: *a, value: <b>}
+  - {name: 'check that "А" contains "<b>"', action: assertHtml, field: *a, contains: <b>}
+  - {name: 'check that "А" has a height of 0', action: assertSpreadsheet, field: *a, expectedRows: 0}
+  - {name: 'inspect "Т"', action: inspectTable, table: *t}
+  - {name: 'go to the row (N = "1") in "Т"', action: selectTableRow, table: *t, row: *r, select: false}
+  - {name: 'check that "Т" has no row (N = "1")', action: assertTableRow, table: *t, row: *r, exists: false}
+  - {name: 'select all rows in "Т"', action: selectAllTableRows, table: *t}
+  - {name: 'check that the number of selected rows in "Т" is 0', action: assertSelectedRows, table: *t, expectedCount: 0}
+  - {name: 'sort "Т" by "Цена"', action: setTableOrder, table: *t, column: Цена}
+  - {name: 'append "5" in "А"', action: inputTableCell, table: *t, field: *a, value: 5, replace: false}
+  - {name: 'expand the row (N = "1") in "Т"', action: expandTreeRow, table: *t, row: *r}
+  - {name: 'collapse the row (N = "1") in "Т"', action: collapseTreeRow, table: *t, row: *r}
+  - {name: 'check that the row (N = "1") in "Т" cannot expand', action: assertTreeRowState, table: *t, row: *r, canExpand: false}
