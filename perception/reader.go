@@ -89,7 +89,7 @@ func (r *Reader) Check(ctx context.Context) error {
 	if err := r.checkInstalled(ctx); err != nil {
 		return err
 	}
-	return r.engine.Prepare(firstPass.mode())
+	return r.engine.Prepare(firstPass.languages)
 }
 
 func (r *Reader) checkInstalled(ctx context.Context) error {

@@ -91,16 +91,12 @@ func nextInRow(v *view, readings [][]tesseract.Word, i int) int {
 	if next < 0 || v.page.Walled(a, b) {
 		return -1
 	}
-	left, right := textOf(readings[i]), textOf(readings[next])
-	advance := float64(a.Dx()+b.Dx()) / float64(max(utf8.RuneCountInString(left+right), 2))
-	space := 1.55
-	if strings.TrimRight(left, ".,:;!)") != left {
-		space = 1.9 // a narrow mark leaves most of its own cell empty
+	gap, height := b.Min.X-a.Max.X, max(a.Dy(), b.Dy())
+	characters := max(utf8.RuneCountInString(textOf(readings[i])+textOf(readings[next])), 2)
+	if 3*gap <= 2*min(a.Dy(), b.Dy()) || 5*gap <= 9*height && layout.OneSpaceApart(v.pieces[i].cutting, v.pieces[next].cutting, characters) {
+		return next
 	}
-	if float64(b.Min.X-a.Max.X) > space*min(advance, float64(max(a.Dy(), b.Dy()))) {
-		return -1
-	}
-	return next
+	return -1
 }
 
 func isRightOf(b, a image.Rectangle) bool { return b.Min.X >= a.Max.X && layout.SameRow(a, b) }

@@ -29,8 +29,6 @@ type pass struct {
 
 var firstPass = pass{languages: "rus+eng", body: 22}
 
-func (p pass) mode() tesseract.Mode { return tesseract.Mode{Languages: p.languages} }
-
 // slot is the place of one cutting on a sheet.
 type slot struct {
 	cutting layout.Loose
@@ -43,7 +41,7 @@ func readSheets(ctx context.Context, engine *tesseract.Engine, cuttings []*image
 	var all [][]tesseract.Word
 	for len(all) < len(cuttings) {
 		slots := arrange(cuttings[len(all):], how)
-		words, err := engine.Read(ctx, drawSheet(slots), how.mode())
+		words, err := engine.Read(ctx, drawSheet(slots), how.languages)
 		if err != nil {
 			return nil, err
 		}
@@ -128,8 +126,7 @@ var (
 func (s slot) mendFractions(words []tesseract.Word) []tesseract.Word {
 	for i := len(words) - 1; i > 0; i-- {
 		a, b := words[i-1], words[i]
-		atSeam := func(x int) bool { return x >= a.Box.Max.X-a.Box.Dy()/3 && x <= b.Box.Min.X+a.Box.Dy()/3 }
-		if endsInPoint.MatchString(a.Text) && startsInDigit.MatchString(b.Text) && slices.ContainsFunc(s.cutting.Unspaced, atSeam) {
+		if endsInPoint.MatchString(a.Text) && startsInDigit.MatchString(b.Text) && s.cutting.UnspacedNear(min(a.Box.Max.X, b.Box.Min.X)) {
 			words[i-1] = tesseract.Word{Text: a.Text + b.Text, Box: a.Box.Union(b.Box), Confidence: min(a.Confidence, b.Confidence)}
 			words = slices.Delete(words, i, i+1)
 		}

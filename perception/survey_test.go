@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var wide = flag.Bool("wide", false, "measure Find on every font and size, and on the corpus of screenshots")
+var wide = flag.Bool("wide", false, "measure Find on every font and size")
 
 // surveyed lists lines to show, each with phrases that it holds and near misses that no line holds.
 var surveyed = []struct{ shown, holds, lacks string }{

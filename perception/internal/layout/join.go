@@ -22,7 +22,7 @@ func (p *Page) joinGlyphs(glyphs []image.Rectangle) []image.Rectangle {
 	pieces = p.merge(pieces, p.inOnePiece)
 	words := slices.Clone(pieces)
 	pieces = slices.DeleteFunc(pieces, func(box image.Rectangle) bool {
-		punctuation := slices.ContainsFunc(words, func(text image.Rectangle) bool { return hangsOn(box, text) })
+		punctuation := slices.ContainsFunc(words, func(text image.Rectangle) bool { return p.hangsOn(box, text) })
 		if punctuation {
 			marks = append(marks, box)
 		}
@@ -36,8 +36,9 @@ func (p *Page) joinGlyphs(glyphs []image.Rectangle) []image.Rectangle {
 }
 
 // hangsOn reports whether box is a comma or a quote of text, though too tall to have been taken for a mark.
-func hangsOn(box, text image.Rectangle) bool {
-	return box.Dx() <= box.Dy() && 4*box.Dy() <= 3*text.Dy() && !SameRow(box, text) &&
+func (p *Page) hangsOn(box, text image.Rectangle) bool {
+	slight := 3*box.Dy() < text.Dy() && box.Dy() < p.px(glyphHeight) || 4*box.Dy() <= 3*text.Dy() && !SameRow(box, text)
+	return slight && box.Dx() <= box.Dy() &&
 		box.Overlaps(image.Rect(text.Min.X-text.Dy(), text.Min.Y, text.Max.X+text.Dy(), text.Max.Y))
 }
 

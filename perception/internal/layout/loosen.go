@@ -11,15 +11,23 @@ type Loose struct {
 	*image.Gray
 	// Column gives the cutting's column for each of this image's.
 	Column []int
-	// Unspaced are the cutting's columns that hold a point or a comma with no space after it.
-	Unspaced []int
+	stops  []stop
+}
+
+// UnspacedNear reports whether the point or comma nearest to the cutting's column x has no space after it.
+func (l Loose) UnspacedNear(x int) bool {
+	if len(l.stops) == 0 {
+		return false
+	}
+	nearest := slices.MinFunc(l.stops, func(a, b stop) int { return abs(a.box.Max.X-x) - abs(b.box.Max.X-x) })
+	return nearest.unspaced && abs(nearest.box.Max.X-x) <= l.Rect.Dy()
 }
 
 // Loosen pulls out each point or comma that is tucked under the letter before it, as
 // kerning does after «т» or «г»: Tesseract overlooks it there. It also puts extra
 // columns of space after every one.
 func Loosen(cutting *image.Gray, extra int) Loose {
-	var column, unspaced []int
+	var column []int
 	size := cutting.Rect.Size()
 	src := image.NewGray(image.Rectangle{Max: size})
 	draw.Draw(src, src.Rect, cutting, cutting.Rect.Min, draw.Src)
@@ -30,9 +38,6 @@ func Loosen(cutting *image.Gray, extra int) Loose {
 	for i, s := range stops {
 		for ; done < s.clearFrom; done++ {
 			column = append(column, done)
-		}
-		if s.unspaced {
-			unspaced = append(unspaced, s.box.Max.X)
 		}
 		starts[i] = len(column) - (s.clearFrom - s.box.Min.X) + s.shift
 		column = append(column, slices.Repeat([]int{-1}, s.shift+extra)...)
@@ -56,7 +61,7 @@ func Loosen(cutting *image.Gray, extra int) Loose {
 			loose.Pix[y*loose.Stride+x] = min(loose.Pix[y*loose.Stride+x], src.Pix[y*src.Stride+from])
 		}
 	}
-	return Loose{loose, column, unspaced}
+	return Loose{loose, column, stops}
 }
 
 // stop is a point or a comma.
@@ -80,8 +85,8 @@ func stopsOf(img *image.Gray) []stop {
 
 	var stops []stop
 	for i, g := range glyphs {
-		low := 3*(body.Max.Y-g.Min.Y) <= body.Dy()+1 && g.Min.Y < body.Max.Y && g.Max.Y >= body.Max.Y
-		if i == 0 || !low || 2*g.Dx() > body.Dy() {
+		low := 2*(body.Max.Y-g.Min.Y) <= body.Dy() && g.Min.Y < body.Max.Y && g.Max.Y >= body.Max.Y
+		if i == 0 || !low || 2*g.Dx() > body.Dy()+1 {
 			continue
 		}
 		// Under a glyph that stops short of the baseline it is part of that glyph, as in ":", "!" and "?".

@@ -158,7 +158,7 @@ func continuesNumber(before []token, start token) bool {
 		return !isSpacedDash(before, start)
 	case start.kind == compound:
 		return last.kind == number && len(last.text) == 1
-	case last.is(`.,"`+Unread):
+	case last.is(`.,"` + Unread):
 		return n > 1 && before[n-2].kind == number || last.is(".,") && start.glued && !last.glued || splitsNumber(last, start)
 	case last.kind == number:
 		return !strings.ContainsAny(last.text, ".,") || !strings.ContainsAny(start.text, ".,")

@@ -28,7 +28,7 @@ func (p Phrase) Near(rows []*Row) []*Row {
 		got := outline(row.readings[0])
 		edits := editsWithin(want, got)
 		isPart := len(got) >= 3 && len(got) < len(want) && 3*editsWithin(got, want) <= len(got)
-		if 5*edits <= 3*len(want) || isPart || len(want) <= 3 && len(got) <= 3 {
+		if 2*edits <= len(want) || isPart || len(want) <= 3 && len(got) <= 3 {
 			misses = append(misses, miss{row, edits, max(len(got)-len(want), len(want)-len(got))})
 		}
 	}

@@ -24,22 +24,15 @@ var (
 	errTooSlow = fmt.Errorf("no answer within %s", runLimit)
 )
 
-// Mode says how an image is read.
-type Mode struct {
-	Languages string // as for -l
-	Sparse    bool   // text anywhere, instead of a stack of lines
-}
-
-func (m Mode) arguments() []string {
-	page := []string{"--psm", "6", "-c", "tessedit_do_invert=0"}
-	if m.Sparse {
-		page = []string{"--psm", "11", "-c", "thresholding_method=2"}
+// sheetArguments read a stack of dark lines on white in the given languages, such as "rus+eng".
+func sheetArguments(languages string) []string {
+	return []string{
+		"stdin", "stdout", "-l", languages, "--dpi", "300", "--psm", "6",
+		"-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1",
 	}
-	return slices.Concat([]string{"stdin", "stdout", "-l", m.Languages, "--dpi", "300"}, page,
-		[]string{"-c", "tessedit_create_tsv=1"})
 }
 
-// Engine reads images. For each mode in use it keeps one process that has loaded
+// Engine reads images. For each set of languages in use it keeps one process that has loaded
 // its models and waits on standard input; if Oko dies, that input ends and the
 // process exits. An Engine is safe for concurrent use.
 type Engine struct {
@@ -49,13 +42,13 @@ type Engine struct {
 	running sync.WaitGroup
 
 	mu      sync.Mutex
-	waiting map[Mode]*process
+	waiting map[string]*process
 }
 
 // New returns an engine that runs command. It starts nothing yet.
 func New(command []string) *Engine {
 	life, end := context.WithCancel(context.Background())
-	return &Engine{command: slices.Clone(command), life: life, end: end, waiting: map[Mode]*process{}}
+	return &Engine{command: slices.Clone(command), life: life, end: end, waiting: map[string]*process{}}
 }
 
 // Languages lists the installed languages.
@@ -70,16 +63,16 @@ func (e *Engine) Languages(ctx context.Context) ([]string, error) {
 	return strings.Fields(out), err
 }
 
-// Prepare starts the process that the next Read in this mode will use.
-func (e *Engine) Prepare(mode Mode) error {
+// Prepare starts the process that the next Read in these languages will use.
+func (e *Engine) Prepare(languages string) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.prepare(mode)
+	return e.prepare(languages)
 }
 
 // Read returns the words of img.
-func (e *Engine) Read(ctx context.Context, img *image.Gray, mode Mode) ([]Word, error) {
-	p, err := e.take(mode)
+func (e *Engine) Read(ctx context.Context, img *image.Gray, languages string) ([]Word, error) {
+	p, err := e.take(languages)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +84,7 @@ func (e *Engine) Read(ctx context.Context, img *image.Gray, mode Mode) ([]Word, 
 	if complaint := p.stderr.String(); strings.Contains(complaint, "Failed loading language") {
 		return nil, fmt.Errorf("running tesseract: %s", strings.TrimSpace(complaint))
 	}
-	if err := e.Prepare(mode); err != nil {
+	if err := e.Prepare(languages); err != nil {
 		return nil, err
 	}
 	return parseTSV(out)
@@ -105,22 +98,22 @@ func (e *Engine) Close() {
 	e.running.Wait()
 }
 
-func (e *Engine) take(mode Mode) (*process, error) {
+func (e *Engine) take(languages string) (*process, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if err := e.prepare(mode); err != nil {
+	if err := e.prepare(languages); err != nil {
 		return nil, err
 	}
-	defer delete(e.waiting, mode)
-	return e.waiting[mode], nil
+	defer delete(e.waiting, languages)
+	return e.waiting[languages], nil
 }
 
-func (e *Engine) prepare(mode Mode) error {
-	if p := e.waiting[mode]; p != nil && !p.exited() {
+func (e *Engine) prepare(languages string) error {
+	if p := e.waiting[languages]; p != nil && !p.exited() {
 		return nil
 	}
-	p, err := e.start(mode.arguments())
-	e.waiting[mode] = p
+	p, err := e.start(sheetArguments(languages))
+	e.waiting[languages] = p
 	return err
 }
 
