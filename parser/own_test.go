@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,7 +63,7 @@ func (c ownCall) spellings(f family.Family) []string {
 		"<seed:tool_call><function=" + c.verb + ">" + elements + "</function></seed:tool_call>",
 		"<tool_call><function=computer_use><parameter=action>" + c.verb + "</parameter>" + elements + "</function></tool_call>",
 	}
-	if !strings.Contains("done fail ask", c.verb) {
+	if !slices.Contains([]string{"done", "fail", "ask"}, c.verb) {
 		forms = append(forms, upper, lower)
 	}
 	if f == family.GLMV {
