@@ -92,8 +92,8 @@ func nextInRow(v *view, readings [][]tesseract.Word, i int) int {
 		return -1
 	}
 	gap, height := b.Min.X-a.Max.X, max(a.Dy(), b.Dy())
-	characters := max(utf8.RuneCountInString(textOf(readings[i])+textOf(readings[next])), 2)
-	if 3*gap <= 2*min(a.Dy(), b.Dy()) || 5*gap <= 9*height && layout.OneSpaceApart(v.pieces[i].cutting, v.pieces[next].cutting, characters) {
+	if 3*gap <= 2*min(a.Dy(), b.Dy()) || 5*gap <= 9*height &&
+		layout.OneSpaceApart(v.pieces[i].cutting, v.pieces[next].cutting, textOf(readings[i]), textOf(readings[next])) {
 		return next
 	}
 	return -1

@@ -1,11 +1,22 @@
 package layout
 
-import "image"
+import (
+	"image"
+	"regexp"
+	"unicode/utf8"
+)
 
-// OneSpaceApart reports whether two cuttings, with about so many characters between them,
+// narrowAtSpace finds a character beside the space that leaves much of its own cell empty.
+var narrowAtSpace = regexp.MustCompile(`[^\pL]\n|\n[^\pL]|[Iilrtгт]\n|\n[Iijl]`)
+
+// OneSpaceApart reports whether two cuttings, read as textA and textB,
 // are words of monospace text: one grid of equal cells fits both, with one empty cell in the gap.
 // The width of the gap alone would not tell them from two items of a menu.
-func OneSpaceApart(a, b *image.Gray, characters int) bool {
+func OneSpaceApart(a, b *image.Gray, textA, textB string) bool {
+	characters, widest := max(utf8.RuneCountInString(textA+textB), 2), 1.55
+	if narrowAtSpace.MatchString(textA + "\n" + textB) {
+		widest = 1.9
+	}
 	left, right := a.Rect.Min.X+1, b.Rect.Max.X-1
 	gap := float64(b.Rect.Min.X - a.Rect.Max.X + 2)
 	clean := func(x int) bool {
@@ -17,7 +28,7 @@ func OneSpaceApart(a, b *image.Gray, characters int) bool {
 		for i := range bearings * bearings {
 			from, to := left-i/bearings, right+i%bearings
 			pitch := float64(to-from) / float64(cells)
-			if gap < pitch-1 || gap > 1.9*pitch {
+			if gap < pitch-1 || gap > widest*pitch {
 				continue
 			}
 			crossed := 0
