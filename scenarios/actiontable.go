@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -42,8 +41,6 @@ type actionSpec struct {
 func (s actionSpec) fields() []string {
 	return strings.Fields(strings.ReplaceAll("action name via "+s.needs+" "+s.ownNeeds+" "+s.takes, "|", " "))
 }
-
-func (s actionSpec) reads(field string) bool { return slices.Contains(s.fields(), field) }
 
 func choices(list string) [][]string {
 	var groups [][]string

@@ -18,7 +18,7 @@ func (l *loader) ui(root *node, own bool) {
 			wrap(button, "title")
 		}
 		if action, known := l.action(step.Get("action"), own); known {
-			check := stepCheck{problems: &l.problems, step: step, action: action, spec: actions[action], own: own}
+			check := stepCheck{problems: &l.problems, step: step, action: action, spec: actions[action], fields: actions[action].fields(), own: own}
 			check.run()
 			check.aliases(forms)
 		} else {
@@ -62,9 +62,11 @@ type stepCheck struct {
 	step     *node
 	action   Action
 	spec     actionSpec
+	fields   []string
 	own      bool
 }
 
+func (c stepCheck) reads(key string) bool   { return slices.Contains(c.fields, key) }
 func (c stepCheck) has(keys ...string) bool { return hasAny(c.step, keys...) }
 func (c stepCheck) text(key string) string  { return textOf(c.step.Get(key)) }
 
@@ -81,7 +83,7 @@ func (c stepCheck) run() {
 			c.ignoredIf(c.has(key), "together with "+quoted(key), group[i+1:]...)
 		}
 	}
-	if c.spec.reads("title") {
+	if c.reads("title") {
 		c.ignoredIf(c.has("form"), `together with "form"`, "formName", "title", "objectName")
 		c.ignoredIf(c.has("formName") && !c.has("newForm"), `together with "formName"`, "title", "objectName")
 	}
@@ -112,10 +114,9 @@ func (c stepCheck) ignoredIf(condition bool, circumstance string, keys ...string
 var stepFields = strictyaml.Fields(reflect.TypeFor[Step]())
 
 func (c stepCheck) strayFields() {
-	read := c.spec.fields()
 	for _, field := range stepFields {
-		if member := c.step.Get(field.Key); member != nil && !slices.Contains(read, field.Key) && c.mayNotIgnore(member) {
-			c.problems.Addf(member, "%s does not take %q%s", c.action, field.Key, strictyaml.DidYouMean(field.Key, read))
+		if member := c.step.Get(field.Key); member != nil && !c.reads(field.Key) && c.mayNotIgnore(member) {
+			c.problems.Addf(member, "%s does not take %q%s", c.action, field.Key, strictyaml.DidYouMean(field.Key, c.fields))
 		}
 	}
 }
@@ -160,7 +161,7 @@ const formOnly = "formName metadataFullName saveAs"
 func (c stepCheck) selectors() {
 	for _, selector := range c.step.Children {
 		ignored, isSelector := selectorIgnores[selector.Key]
-		if !isSelector || selector.Kind != strictyaml.Mapping || !c.spec.reads(selector.Key) {
+		if !isSelector || selector.Kind != strictyaml.Mapping || !c.reads(selector.Key) {
 			continue
 		}
 		names := []string{"title", "objectName"}
@@ -189,20 +190,20 @@ func (c stepCheck) route() {
 
 func (c stepCheck) direction() {
 	direction := Direction(c.text("direction"))
-	if c.action == Scroll && direction == Both || c.spec.reads("row") && (direction == Left || direction == Right) {
+	if c.action == Scroll && direction == Both || c.reads("row") && (direction == Left || direction == Right) {
 		c.problems.Addf(c.step.Get("direction"), "%s cannot go in the direction %q", c.action, direction)
 	}
 }
 
 // aliases checks the form that the step uses, then adds the one that it saves.
 func (c stepCheck) aliases(forms map[string]bool) {
-	if form := c.step.Get("form"); form.IsScalar() && c.spec.reads("form") && !forms[form.Text] {
+	if form := c.step.Get("form"); form.IsScalar() && c.reads("form") && !forms[form.Text] {
 		c.problems.Addf(form, "no earlier step saves a form as %.60q%s", form.Text, nearest(form.Text, forms))
 	}
-	if c.spec.reads("saveAs") {
+	if c.reads("saveAs") {
 		forms[c.text("saveAs")] = true
 	}
-	if c.spec.reads("targetForm") {
+	if c.reads("targetForm") {
 		forms[textOf(c.step.At("targetForm.saveAs"))] = true
 	}
 }

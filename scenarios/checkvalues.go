@@ -36,20 +36,22 @@ func (l *loader) values(n *node, as reflect.Type, own bool) {
 
 func (l *loader) members(n *node, owner reflect.Type, own bool) {
 	for _, field := range strictyaml.Fields(owner) {
-		member, spec := n.Get(field.Key), specOf(owner, field.Key)
-		switch {
-		case member == nil:
-			if isRequired(field) {
+		member := n.Get(field.Key)
+		if member == nil {
+			if field.Required {
 				l.problems.Addf(n, "%q is missing", field.Key)
 			}
+			continue
+		}
+		switch spec := specOf(owner, field.Key); {
 		case isBlank(member) && !meansSomething(member, owner):
 			// The bridge takes null and "" for an absent field.
-			if leftBlank(member) || own || spec.expects || isRequired(field) {
+			if leftBlank(member) || own || spec.expects || field.Required {
 				l.problems.Addf(member, "%q has no value%s", field.Key, when(mayBeEmptyText(member), `; write "" for an empty text`))
 			} else {
 				remove(n, member)
 			}
-		case isRequired(field) && member.Kind == strictyaml.List && len(member.Children) == 0:
+		case field.Required && member.Kind == strictyaml.List && len(member.Children) == 0:
 			l.problems.Addf(member, "%q is empty", field.Key)
 		case spec.ownOnly && !own:
 			l.problems.Addf(member, "%q %s", field.Key, needsOwnFormat)
@@ -128,6 +130,9 @@ const anyAnswer = "{}"
 // placeholders checks every ${...} under a node.
 func (l *loader) placeholders(root *node, own bool) {
 	for n := range root.All() {
+		if !strings.Contains(n.Text, "${") {
+			continue
+		}
 		rest := envPlaceholder.ReplaceAllString(n.Text, "env")
 		if strings.Contains(strings.ToLower(rest), "${env:") {
 			l.problems.Addf(n, "write an environment variable as ${env:NAME}, with Latin letters, digits and _")

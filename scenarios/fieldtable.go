@@ -3,9 +3,6 @@ package scenarios
 import (
 	"reflect"
 	"regexp"
-	"strings"
-
-	"oko/internal/strictyaml"
 )
 
 // fieldSpec limits and describes the value of a field. The type of the value comes from the Go field.
@@ -46,11 +43,6 @@ func specOf(owner reflect.Type, key string) fieldSpec {
 		return spec
 	}
 	return fieldSpecs[key]
-}
-
-// isRequired holds for the fields that are never left out of JSON.
-func isRequired(field strictyaml.Field) bool {
-	return !strings.Contains(field.Tag.Get("json"), ",omit")
 }
 
 var fieldSpecs = map[string]fieldSpec{

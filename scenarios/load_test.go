@@ -120,7 +120,7 @@ func TestStages(t *testing.T) {
 
 func TestAllProblemsWithFilesAndLines(t *testing.T) {
 	folder(t, map[string]string{
-		"a.yaml": "ui: ui.yaml\nassert: ui.yaml\ncleanup: ansi.yaml\nnmae: x",
+		"a.yaml": "ui: ui.yaml\nassert: ui.yaml\ncleanup: ansi.yaml\nnames: x",
 		"ui.yaml": `oko: 1
 steps:
   - action: clik
@@ -136,7 +136,7 @@ steps:
 	problems, _ := errors.AsType[Problems](err)
 	same(t, problems.Error(), `a.yaml:2: "assert" must be a server scenario or the path of one, but is a UI scenario
 a.yaml:3: cannot read "cleanup": ansi.yaml:2: this is not UTF-8 text; save the file as UTF-8
-a.yaml:4: unknown field "nmae"; did you mean "name"?
+a.yaml:4: unknown field "names"; did you mean "name"?
 ui.yaml:3: unknown action "clik"; did you mean "click"?
 ui.yaml:5: unknown field "titel"; did you mean "title"?
 ui.yaml:6: "value" has no value; write "" for an empty text

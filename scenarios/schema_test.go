@@ -69,7 +69,7 @@ func (d definitions) define(owner reflect.Type) {
 	for _, field := range strictyaml.Fields(owner) {
 		property := d.field(field, specOf(owner, field.Key))
 		object.Properties[field.Key] = property
-		if isRequired(field) {
+		if field.Required {
 			object.Required = append(object.Required, field.Key)
 			if property.Type == "array" {
 				property.MinItems = new(1)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Decode reads YAML or JSON into the value that into points to. The error, if any, is Problems.
@@ -35,17 +36,25 @@ func (n *Node) Decode(into any) Problems {
 // Field is a field of a struct, under the name that a file gives it.
 type Field struct {
 	Key string
+	// Required is set for a field with no omitempty or omitzero. It is for validators: Decode demands no field.
+	Required bool
 	reflect.StructField
 }
 
-// Fields lists the fields of a struct type that Decode fills.
+var fieldsByType sync.Map
+
+// Fields lists the fields of a struct type that Decode fills. The list is shared, and must not be changed.
 func Fields(structType reflect.Type) []Field {
+	if known, ok := fieldsByType.Load(structType); ok {
+		return known.([]Field)
+	}
 	var fields []Field
 	for _, field := range reflect.VisibleFields(structType) {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && field.IsExported() {
-			fields = append(fields, Field{key, field})
+		if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && field.IsExported() {
+			fields = append(fields, Field{Key: key, Required: !strings.Contains(options, "omit"), StructField: field})
 		}
 	}
+	fieldsByType.Store(structType, fields)
 	return fields
 }
 

@@ -63,7 +63,7 @@ func (n *Node) At(path string) *Node {
 	return n
 }
 
-// All yields the node and everything in it. It skips what the loop's body puts into the current node.
+// All yields the node and everything in it, and may be called on nil. It skips what the loop's body puts into the current node.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.walk(yield) }
 }
@@ -137,6 +137,8 @@ func (n *Node) writeChildren(out *bytes.Buffer, opening, closing byte) {
 }
 
 func writeString(out *bytes.Buffer, text string) {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	out.Write(quoted)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)    // A string always encodes.
+	out.Truncate(out.Len() - 1) // Encode ends with a line break.
 }

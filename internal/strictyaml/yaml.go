@@ -51,7 +51,7 @@ func (p *parser) stopAtSyntax(text []byte, err error) {
 	case start > 0 && start != line:
 		p.stop(line, "invalid YAML: %s (%s that starts on line %d)", syntax.Message, syntax.ContextMsg, start)
 	default:
-		p.stop(line, "invalid YAML: %s; check the indentation, and put text with special characters in quotes", syntax.Message)
+		p.stop(line, "invalid YAML: %s; indent with spaces, not tabs, and put text with special characters in quotes", syntax.Message)
 	}
 }
 
