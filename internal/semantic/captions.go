@@ -181,8 +181,9 @@ func nearest(wanted string, among []*element) string {
 
 // elementMissing recognises the extension's words for a search that found no element.
 func elementMissing(result testclient.Result) bool {
-	return strings.Contains(result.Error, "UI object was not found") ||
-		strings.Contains(strings.Join(strings.Fields(result.Error), ""), `"exists":false`)
+	says := func(words string) bool { return strings.Contains(result.Error, words) }
+	stateDiffers := says("Element state was not reached") || says("Element assertion failed")
+	return says("UI object was not found") || (stateDiffers && !says(`"exists":true`) && !says(`"exists": true`))
 }
 
 // withNearest adds to a failed search the captions that the diagnostics do hold.

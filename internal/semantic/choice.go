@@ -58,7 +58,7 @@ func (r *run) selectReference(ctx context.Context, step scenarios.Step) error {
 	switch {
 	case err != nil:
 		return err
-	case form == nil && (strings.EqualFold(step.Strategy, "choiceForm") || len(c.list.Row) > 0):
+	case form == nil && (elementMissing(open.result) || strings.EqualFold(step.Strategy, "choiceForm") || len(c.list.Row) > 0):
 		return cmp.Or(check(open), failf("the field opened no choice form"))
 	case form == nil:
 		// An enumeration, or a catalogue with quick choice, has only a drop-down list.

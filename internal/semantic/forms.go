@@ -107,14 +107,18 @@ func (r *run) openLink(step scenarios.Step) {
 	})
 }
 
-var linkedObject = regexp.MustCompile(`e1cib/(?:list|data|app)/[^./?]+\.([^./?]+)`)
+var linkedObject = regexp.MustCompile(`e1cib/(list|data|app)/[^./?]+\.([^./?]+)`)
 
 func judgeLink(step scenarios.Step, hint *hint, after windows) (result testclient.Result, err error) {
-	object := step.MetadataName
+	section, object := "data", step.MetadataName
 	if match := linkedObject.FindStringSubmatch(step.Link); match != nil {
-		object = match[1]
+		section, object = match[1], match[2]
 	}
-	ofObject := func(form window) bool { return object != "" && strings.Contains(form.FormName, "."+object+".") }
+	ofObject := func(form window) bool {
+		_, own, found := strings.Cut(form.FormName, "."+object+".")
+		isList := strings.Contains(own, "Списк") || strings.Contains(own, "List")
+		return found && isList == (section == "list")
+	}
 	opened := after.newSince(hint.before)
 	active, known := after.active()
 	switch {

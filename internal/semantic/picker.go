@@ -39,19 +39,13 @@ func (r *run) openPicker(ctx context.Context, owner scenarios.Step, form *scenar
 	}
 	err = r.current.confirmGuess()
 	r.current.guess = nil
-	if err == nil && (!open.ran || unreachable(open)) {
+	if err == nil && !open.ran {
 		err = check(before, open)
 	}
 	if err != nil {
 		return nil, nil, r.closeThen(ctx, opened, err)
 	}
 	return opened, open, nil
-}
-
-// unreachable says that a step failed before it got to its field.
-func unreachable(c *call) bool {
-	return c.failed() && !strings.Contains(c.result.Error, "Choice form was not opened") &&
-		(elementMissing(c.result) || strings.Contains(c.result.Error, "form was not found") || strings.Contains(c.result.Error, "form saved as"))
 }
 
 // identifyPicker accepts only a form that was not open before. Told nothing of the choice form, the bridge

@@ -201,7 +201,7 @@ func (r *run) likelyTitles(captions []string) []string {
 			others = append(others, title)
 		}
 	}
-	titles := append(known, others...)
+	titles := slices.Concat(known, others)
 	return titles[:min(len(titles), most)]
 }
 
