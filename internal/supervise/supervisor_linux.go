@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -41,14 +42,15 @@ func supervise() error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("become a subreaper: %w", err)
 	}
-	syscall.CloseOnExec(reportsFD)
+	if err := hideDescriptors(); err != nil {
+		return err
+	}
 	s := &supervisor{
 		reports: gob.NewEncoder(os.NewFile(reportsFD, "reports")),
 		direct:  map[int]bool{},
 		deaths:  make(chan os.Signal, 1),
 	}
 	if os.Getenv(extraVariable) != "" {
-		syscall.CloseOnExec(extraFD)
 		s.extra = os.NewFile(extraFD, "extra")
 	}
 	signal.Notify(s.deaths, syscall.SIGCHLD)
@@ -70,6 +72,17 @@ func supervise() error {
 			s.endAll()
 		}
 	}
+}
+
+// hideDescriptors keeps programs from inheriting our pipes, and whatever the caller's own parent left open.
+func hideDescriptors() error {
+	entries, err := os.ReadDir("/proc/self/fd")
+	for _, entry := range entries {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+	return err
 }
 
 func readRequests() <-chan request {
