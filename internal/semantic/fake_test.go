@@ -162,7 +162,7 @@ func (a *app) perform(step scenarios.Step) (any, error) {
 	}
 	switch {
 	case form == nil:
-		return nil, errors.New("Testable form was not found") //nolint:staticcheck // The extension's wording.
+		return nil, errors.New("Testable form was not found")
 	case step.Field != nil || step.Element != nil:
 		return a.onField(form, step)
 	case step.Table != nil:
@@ -315,7 +315,7 @@ func (a *app) onTable(form *fakeForm, step scenarios.Step) (any, error) {
 		}
 	case scenarios.SelectTableRow:
 		if !table.seek(step.Row) {
-			return nil, errors.New("Table row was not found") //nolint:staticcheck // The extension's wording.
+			return nil, errors.New("Table row was not found")
 		}
 		if form.target != nil && (step.Select == nil || *step.Select) {
 			a.assign(form.target, table.rows[table.current]["Наименование в программе"])
