@@ -92,13 +92,16 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(\s*:)?`)
 
 // MaskJSON masks the string values of a JSON text, and leaves its keys and its shape alone.
-func (v *Vault) MaskJSON(document []byte) []byte {
+func (v *Vault) MaskJSON(document []byte) []byte { return mapJSON(document, v.Mask) }
+
+// mapJSON changes each string value of a JSON text.
+func mapJSON(document []byte, change func(string) string) []byte {
 	return jsonString.ReplaceAllFunc(document, func(literal []byte) []byte {
 		var text string
 		if bytes.HasSuffix(literal, []byte(":")) || json.Unmarshal(literal, &text) != nil {
 			return literal
 		}
-		masked, _ := json.Marshal(v.Mask(text)) // a string always encodes
-		return masked
+		changed, _ := json.Marshal(change(text)) // a string always encodes
+		return changed
 	})
 }

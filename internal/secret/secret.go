@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -39,6 +40,12 @@ func Names(text string) []string {
 		}
 	}
 	return names
+}
+
+// NamesIn lists the variables that any text of a value, such as a step, refers to.
+func NamesIn(value any) []string {
+	written, _ := json.Marshal(value) // plain data; JSON escapes no character of a placeholder
+	return Names(string(written))
 }
 
 // Admit lets Fill use the variables that the user's own texts refer to, and starts masking their values.
@@ -79,6 +86,20 @@ func (v *Vault) Fill(text string) (string, error) {
 		return value
 	})
 	return filled, err
+}
+
+// FillIn applies fill to every text of a value, such as a step or a request.
+func FillIn[T any](value T, fill func(string) (string, error)) (T, error) {
+	written, err := json.Marshal(value)
+	problems := []error{err}
+	written = mapJSON(written, func(text string) string {
+		filled, err := fill(text)
+		problems = append(problems, err)
+		return filled
+	})
+	var filled T
+	err = json.Unmarshal(written, &filled)
+	return filled, errors.Join(append(problems, err)...)
 }
 
 // Hide masks values that have no placeholder, such as a key, a password or an address.

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"oko/internal/config"
+	"oko/internal/report"
+	"oko/internal/runner"
+	"oko/scenarios"
+)
+
+type doFlags struct {
+	runFlags
+	model               config.ModelFlags
+	expect              []string
+	check               string
+	maxSteps, maxTokens int
+}
+
+func (c *cli) doCommand() *cobra.Command {
+	var f doFlags
+	cmd := &cobra.Command{
+		Use:     "do TASK",
+		Short:   "Carry out a plain-language task with a vision model",
+		Example: `  oko do "Напиши «Привет, мир» и сохрани файл как привет.txt" --app mousepad --expect "Привет, мир" --expect "привет.txt"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("do takes the task as one argument, in quotes; it got %d", len(args))
+			}
+			return c.execute(cmd, &f.runFlags, func(setup runner.Setup, console *report.Console) (report.Summary, error) {
+				task, err := c.task(cmd, &f, &setup.Config)
+				if err != nil {
+					return report.Summary{}, runner.UsageError{Cause: err}
+				}
+				task.Text, task.Answer = args[0], c.answerer(console)
+				return runner.Do(cmd.Context(), setup, task)
+			})
+		},
+	}
+	f.add(cmd)
+	f.addAll(cmd)
+	addModelFlags(cmd, &f.model)
+	cmd.Flags().StringArrayVar(&f.expect, "expect", nil, "`TEXT` that the final screen must show; may repeat")
+	cmd.Flags().StringVar(&f.check, "check", "", "run the scenario `FILE` as the final check")
+	cmd.Flags().IntVar(&f.maxSteps, "max-steps", 0, "fail after `N` replies of the model (default 50)")
+	cmd.Flags().IntVar(&f.maxTokens, "max-tokens", 0, "fail once `N` tokens are spent (default: no limit)")
+	return cmd
+}
+
+func (c *cli) task(cmd *cobra.Command, f *doFlags, settings *config.Config) (runner.Task, error) {
+	if cmd.Flags().Changed("max-steps") {
+		settings.Limits.Steps = f.maxSteps
+	}
+	if cmd.Flags().Changed("max-tokens") {
+		settings.Limits.Tokens = f.maxTokens
+	}
+	if settings.Limits.Steps < 1 || settings.Limits.Tokens < 0 {
+		return runner.Task{}, errors.New("--max-steps must be above zero, and --max-tokens not below it")
+	}
+	task := runner.Task{Expect: f.expect}
+	var modelErr, checkErr error
+	task.Providers, modelErr = settings.Models(f.model, c.getenv, c.vault)
+	if cmd.Flags().Changed("check") {
+		task.Check, checkErr = scenarios.Load(f.check)
+	}
+	return task, errors.Join(modelErr, checkErr)
+}
+
+// answerer puts the model's questions to the person at the terminal. It is nil when there is none.
+func (c *cli) answerer(console *report.Console) func(context.Context, string) (string, error) {
+	if in, ok := c.stdin.(*os.File); !ok || !term.IsTerminal(int(in.Fd())) || c.getenv("CI") != "" {
+		return nil
+	}
+	lines := bufio.NewReader(c.stdin)
+	return func(ctx context.Context, question string) (string, error) {
+		console.Prompt("The model asks: " + question)
+		answer := make(chan string, 1)
+		go func() {
+			line, _ := lines.ReadString('\n') // the end of input is no answer
+			answer <- strings.TrimSpace(line)
+		}()
+		select {
+		case line := <-answer:
+			return line, nil
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+}

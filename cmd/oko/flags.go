@@ -1,0 +1,103 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"oko/internal/config"
+	"oko/internal/excerpt"
+	"oko/internal/report"
+	"oko/internal/runner"
+	"oko/internal/verdict"
+)
+
+// settingFlags override oko.yaml.
+type settingFlags struct {
+	config, screen string
+}
+
+func (f *settingFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
+	cmd.Flags().StringVar(&f.screen, "screen", "", "size of the hidden desktop, as `WxH` (default 1280x768)")
+}
+
+func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
+	settings, err := config.Load(f.config)
+	if cmd.Flags().Changed("screen") {
+		if sizeErr := settings.Screen.UnmarshalText([]byte(f.screen)); sizeErr != nil {
+			err = errors.Join(err, fmt.Errorf("--screen: %w", sizeErr))
+		}
+	}
+	return settings, err
+}
+
+func addModelFlags(cmd *cobra.Command, f *config.ModelFlags) {
+	cmd.Flags().StringVar(&f.Model, "model", "", "`NAME` of the model, instead of OPENAI_MODEL")
+	cmd.Flags().StringVar(&f.Family, "family", "", "the model's action language `F`; guessed from its name")
+}
+
+// runFlags are common to the commands that run something.
+type runFlags struct {
+	settingFlags
+	targetFlags
+	out     string
+	timeout time.Duration
+	json    bool
+}
+
+func (f *runFlags) add(cmd *cobra.Command) {
+	f.settingFlags.add(cmd)
+	cmd.Flags().StringVar(&f.out, "out", "", "write results to `DIR` (default: a new folder under oko-runs)")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 0, "time limit of a task or a scenario, such as 90s (default 15m)")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print summary.json on standard output")
+}
+
+// execute sets a run up from the flags, hands it to start, and prints how it ended.
+func (c *cli) execute(cmd *cobra.Command, f *runFlags, start func(runner.Setup, *report.Console) (report.Summary, error)) error {
+	settings, err := f.load(cmd)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("timeout") {
+		if settings.Limits.Time.Duration = f.timeout; f.timeout <= 0 {
+			return errors.New("--timeout must be above zero")
+		}
+	}
+	chosen, release, err := c.target(cmd, &f.targetFlags, settings)
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	console := report.NewConsole(c.stderr)
+	summary, err := start(runner.Setup{Config: settings, Target: chosen, Vault: c.vault, Out: f.out, Listener: console.Hear}, console)
+	if errors.As(err, new(runner.UsageError)) {
+		return err
+	}
+	if err != nil {
+		c.complain(err)
+	}
+	if f.json {
+		written, _ := report.JSON(summary) // it has been written to its file already
+		c.printf("%s", written)
+	} else {
+		c.printSummary(summary)
+	}
+	return exit(summary.Status.ExitCode())
+}
+
+func (c *cli) printSummary(s report.Summary) {
+	for _, scenario := range s.Scenarios {
+		c.printf("%-11s %s\n", scenario.Status, excerpt.Line(scenario.Name, 100))
+	}
+	if s.Status == verdict.Passed {
+		c.printf("passed\n")
+	} else {
+		c.printf("%s: %s\n", s.Status, excerpt.Line(s.Error.Message, 4000))
+	}
+	c.printf("Steps: %d, model calls: %d, TestClient batches: %d, time: %.1f s\nReport: %s\n",
+		s.Steps, s.ModelCalls, s.TestClientBatches, float64(s.DurationMs)/1000, s.Artifacts.Report)
+}

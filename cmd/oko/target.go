@@ -1,0 +1,122 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"oko/internal/config"
+	"oko/internal/onec"
+	"oko/internal/practice"
+	"oko/internal/target"
+	"oko/internal/verdict"
+)
+
+// builtIn is the value of a bare --practice.
+const builtIn = "built-in"
+
+// targetFlags say what is tested.
+type targetFlags struct {
+	app, base, worker, practice string
+	faults                      []string
+	seed                        int64
+	temporaryUsers              bool
+}
+
+func (f *targetFlags) addFaults(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.faults, "fault", nil, "give the practice base the fault `NAME`; may repeat: "+strings.Join(practice.Faults(), ", "))
+	cmd.Flags().Int64Var(&f.seed, "seed", 1, "seed `N` of the practice base's popup and slow faults")
+}
+
+func (f *targetFlags) addBases(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.base, "base", "", "the 1C base `NAME` from oko.yaml, test-databases.json or ibases.v8i")
+	flags.StringVar(&f.worker, "worker-config", "", "start 1C as the bridge's worker `FILE` says")
+	flags.StringVar(&f.practice, "practice", "", "the practice base; --practice=`FILE` gives it another configuration")
+	flags.Lookup("practice").NoOptDefVal = builtIn
+	f.addFaults(cmd)
+}
+
+func (f *targetFlags) addAll(cmd *cobra.Command) {
+	f.addBases(cmd)
+	cmd.Flags().StringVar(&f.app, "app", "", "any desktop program; the `COMMAND` is split into words, never given to a shell")
+	cmd.Flags().BoolVar(&f.temporaryUsers, "allow-bootstrap-user", false, "log in to 1C as a temporary user with every role")
+}
+
+func (f *targetFlags) given() int {
+	count := 0
+	for _, value := range []string{f.app, f.base + f.worker, f.practice} {
+		if value != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// target returns what the flags name, and a function that releases it.
+func (c *cli) target(cmd *cobra.Command, f *targetFlags, settings config.Config) (target.Target, func(), error) {
+	nothing := func() {}
+	switch {
+	case f.given() != 1:
+		choices := "--base NAME, --worker-config FILE or --practice"
+		if cmd.Flags().Lookup("app") != nil {
+			choices = "--app COMMAND, " + choices
+		}
+		return nil, nil, errors.New("name one target: " + choices)
+	case len(f.faults) > 0 && f.practice == "":
+		return nil, nil, errors.New("--fault goes with --practice")
+	case f.practice != "":
+		return c.practiceTarget(f)
+	case f.app != "" && f.temporaryUsers:
+		return nil, nil, errors.New("--allow-bootstrap-user goes with a 1C base")
+	case f.app != "":
+		chosen, err := target.App(f.app, c.vault)
+		return chosen, nothing, err
+	}
+	oneC := target.OneC{Name: "1C", Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: f.temporaryUsers}
+	if f.base != "" {
+		base, err := settings.Base(f.base, oneC.Host, c.vault)
+		if err != nil {
+			return nil, nil, err
+		}
+		oneC.Name, oneC.Base = "1C base "+f.base, &base
+	}
+	var err error
+	if f.worker != "" {
+		if oneC.Worker, err = onec.LoadWorker(f.worker); err != nil {
+			return nil, nil, err
+		}
+	}
+	chosen, err := oneC.New(c.vault)
+	return chosen, nothing, err
+}
+
+// practiceTarget starts the practice base's server and describes it as any other server base, whose
+// platform happens to be this binary.
+func (c *cli) practiceTarget(f *targetFlags) (target.Target, func(), error) {
+	options := practice.Options{Faults: f.faults, Seed: f.seed}
+	if f.practice != builtIn {
+		options.ConfigFile = f.practice
+	}
+	if err := practice.Validate(options); err != nil {
+		return nil, nil, err
+	}
+	self, err := os.Executable()
+	var server *practice.Server
+	if err == nil {
+		server, err = practice.Serve(options)
+	}
+	if err != nil {
+		return nil, nil, verdict.Errorf(verdict.Broken, "StartupFailure", "the practice base did not start: %v", err)
+	}
+	release := func() { _ = server.Close() } // it holds nothing but memory
+	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}}
+	base.User, base.Password = server.Credentials()
+	chosen, err := target.OneC{Name: "the practice base", Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: f.temporaryUsers}.New(c.vault)
+	if err != nil {
+		release()
+	}
+	return chosen, release, err
+}

@@ -1,0 +1,138 @@
+// Package executor guards, routes and performs steps, and returns the evidence of each.
+package executor
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"image"
+	"time"
+
+	"oko/desktop"
+	"oko/perception"
+	"oko/scenarios"
+	"oko/testclient"
+)
+
+// Desktop is the part of a *desktop.Desktop that steps need.
+type Desktop interface {
+	perception.Source
+	Sync(ctx context.Context) error
+	Pointer() (image.Point, error)
+	Move(ctx context.Context, to image.Point) error
+	Click(ctx context.Context, at image.Point, b desktop.Button, count int) error
+	Hold(ctx context.Context, at image.Point, length time.Duration) error
+	Drag(ctx context.Context, from, to image.Point) error
+	Scroll(ctx context.Context, dx, dy int) error
+	Type(ctx context.Context, text string) error
+	Press(ctx context.Context, keys []string) error
+}
+
+// Finder looks for a phrase in a frame, as a *perception.Reader does.
+type Finder interface {
+	Find(ctx context.Context, frame *image.RGBA, phrase string) (perception.Match, error)
+}
+
+// Options are the parts of an Executor.
+type Options struct {
+	Desktop Desktop
+	Finder  Finder
+	// TestClient may be nil. A semantic step is then refused; it is never imitated by typing.
+	TestClient testclient.Client
+	// Fill replaces ${env:NAME} placeholders at the moment of input. Nil leaves texts as they are.
+	Fill func(text string) (string, error)
+	// Closed, if not nil, is closed when the application has exited normally.
+	Closed <-chan struct{}
+	Waits  Waits
+}
+
+// Waits are the time limits of looking at an application. A zero field takes its default.
+type Waits struct {
+	// Quiet is how long the screen must be still after input: 150 ms, doubled after a click or Enter.
+	Quiet time.Duration
+	// Reaction is how long a slow application gets to show a result: 6 s.
+	Reaction time.Duration
+	// Busy is how long it may ignore input, or show nothing at all: 30 s.
+	Busy time.Duration
+}
+
+// Evidence is what came of one step.
+type Evidence struct {
+	Step  scenarios.Step
+	Route scenarios.Route
+	// Before and After are the screen around the step, or around its batch. After has settled.
+	Before, After *image.RGBA
+	// Failure is nil if the step did what it should, else a *FailedError, a *StaleError or a *RefusedError.
+	Failure error
+	// Seen is the text that a check by pixels read, and Box is where.
+	Seen string
+	Box  image.Rectangle
+	// Actual, Diagnostics and Note are TestClient's.
+	Actual, Diagnostics json.RawMessage
+	Note                string
+	Duration            time.Duration
+}
+
+// Executor performs steps on one application, one call at a time.
+type Executor struct {
+	o Options
+	// aimed is set once a step has put the pointer somewhere.
+	aimed bool
+}
+
+// New returns an Executor.
+func New(o Options) *Executor {
+	o.Waits = Waits{
+		Quiet:    cmp.Or(o.Waits.Quiet, 150*time.Millisecond),
+		Reaction: cmp.Or(o.Waits.Reaction, 6*time.Second),
+		Busy:     cmp.Or(o.Waits.Busy, 30*time.Second),
+	}
+	if o.Fill == nil {
+		o.Fill = func(text string) (string, error) { return text, nil }
+	}
+	return &Executor{o: o}
+}
+
+// Waits returns the limits in force.
+func (e *Executor) Waits() Waits { return e.o.Waits }
+
+// Perform runs the first of the steps, together with those that follow it to TestClient in one batch. It
+// returns evidence for each step that it took up, and stops at a failure.
+//
+// Seen, if not nil, is the frame on which the steps were decided: when the screen has since changed under
+// the first step's target, no input is sent. An error means that there is no verdict on the step after
+// the last evidence.
+func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *image.RGBA) ([]Evidence, error) {
+	if len(steps) == 0 {
+		return nil, nil
+	}
+	if e.closed() {
+		return nil, ErrClosed
+	}
+	began := time.Now()
+	before, err := e.o.Desktop.Capture(nil)
+	if err != nil {
+		return nil, err
+	}
+	step := steps[0]
+	evidence := Evidence{Step: step, Route: RouteOf(step), Before: before, After: before}
+	if evidence.Failure = Refusal(step, e.o.TestClient != nil); evidence.Failure != nil {
+		return []Evidence{evidence}, nil
+	}
+	switch {
+	case evidence.Route == scenarios.ViaTestClient:
+		return e.batch(ctx, steps, before)
+	case seen != nil && isStale(step, seen, before):
+		evidence.Failure = &StaleError{}
+		evidence.After, err = e.Look(ctx)
+	case step.Action == scenarios.AssertText:
+		err = e.assertText(ctx, &evidence)
+	default:
+		err = e.act(ctx, &evidence)
+	}
+	if err != nil {
+		return nil, err
+	}
+	evidence.Duration = time.Since(began)
+	return []Evidence{evidence}, nil
+}

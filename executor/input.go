@@ -1,0 +1,172 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+	"time"
+	"unicode"
+
+	"oko/desktop"
+	"oko/scenarios"
+)
+
+const (
+	defaultNotches   = 5
+	defaultLongPress = time.Second
+)
+
+// input sends one step. At is the step's point, or the pointer's.
+type input func(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error
+
+var inputs = map[scenarios.Action]input{
+	scenarios.Click:       click(desktop.Left, 1),
+	scenarios.DoubleClick: click(desktop.Left, 2),
+	scenarios.TripleClick: click(desktop.Left, 3),
+	scenarios.RightClick:  click(desktop.Right, 1),
+	scenarios.MiddleClick: click(desktop.Middle, 1),
+	scenarios.Move:        move,
+	scenarios.LongPress:   longPress,
+	scenarios.Drag:        drag,
+	scenarios.Scroll:      scroll,
+	scenarios.TypeText:    typeText,
+	scenarios.PressKey:    pressKey,
+	scenarios.Wait:        wait,
+}
+
+func (e *Executor) act(ctx context.Context, evidence *Evidence) error {
+	step := evidence.Step
+	at, err := e.aim(step, evidence.Before.Bounds())
+	if err == nil {
+		err = e.whileOpen(ctx, func(ctx context.Context) error { return inputs[step.Action](ctx, e, step, at) })
+	}
+	var refused *RefusedError
+	if errors.As(err, &refused) {
+		evidence.Failure = refused
+		return nil
+	}
+	var after *image.RGBA
+	if err == nil {
+		after, err = e.look(ctx, e.quietAfter(step))
+	}
+	if err == nil {
+		evidence.After = after
+	}
+	if errors.Is(err, ErrClosed) {
+		// Closing the application may be just what the step was for; the next one will find it gone.
+		return nil
+	}
+	return err
+}
+
+func (e *Executor) aim(step scenarios.Step, screen image.Rectangle) (image.Point, error) {
+	for _, p := range []*scenarios.Point{step.At, step.To} {
+		if p != nil && !point(p).In(screen) {
+			return image.Point{}, &RefusedError{fmt.Sprintf("the point (%d, %d) is off the %dx%d screen", p.X, p.Y, screen.Dx(), screen.Dy())}
+		}
+	}
+	switch {
+	case step.At != nil:
+		e.aimed = true
+		return point(step.At), nil
+	case e.aimed:
+		return e.o.Desktop.Pointer()
+	default:
+		// The pointer starts in a corner, where the wheel would turn nothing.
+		return screen.Size().Div(2), nil
+	}
+}
+
+// quietAfter is longer for input that commonly opens something.
+func (e *Executor) quietAfter(step scenarios.Step) time.Duration {
+	switch {
+	case step.Action == scenarios.TypeText && !step.Submit, step.Action == scenarios.Move,
+		step.Action == scenarios.Scroll, step.Action == scenarios.Wait:
+		return e.o.Waits.Quiet
+	}
+	return 2 * e.o.Waits.Quiet
+}
+
+func click(button desktop.Button, count int) input {
+	return func(ctx context.Context, e *Executor, _ scenarios.Step, at image.Point) error {
+		return e.o.Desktop.Click(ctx, at, button, count)
+	}
+}
+
+func move(ctx context.Context, e *Executor, _ scenarios.Step, at image.Point) error {
+	return e.o.Desktop.Move(ctx, at)
+}
+
+func longPress(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error {
+	return e.o.Desktop.Hold(ctx, at, cmp.Or(seconds(step.Seconds), defaultLongPress))
+}
+
+func drag(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error {
+	if step.To == nil {
+		return &RefusedError{"a drag needs its end point"}
+	}
+	return e.o.Desktop.Drag(ctx, at, point(step.To))
+}
+
+var wheel = map[scenarios.Direction]image.Point{
+	scenarios.Up: {Y: -1}, scenarios.Down: {Y: 1}, scenarios.Left: {X: -1}, scenarios.Right: {X: 1},
+}
+
+func scroll(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error {
+	way, ok := wheel[step.Direction]
+	if !ok {
+		return &RefusedError{fmt.Sprintf("cannot scroll in the direction %q", step.Direction)}
+	}
+	if err := e.o.Desktop.Move(ctx, at); err != nil {
+		return err
+	}
+	turn := way.Mul(cmp.Or(step.Notches, defaultNotches))
+	return e.o.Desktop.Scroll(ctx, turn.X, turn.Y)
+}
+
+func typeText(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {
+	if step.Value == nil {
+		return &RefusedError{"there is no text to type"}
+	}
+	text, err := e.o.Fill(*step.Value)
+	if err != nil {
+		return &RefusedError{err.Error()}
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r) }) {
+		return &RefusedError{"the text holds a control character, which cannot be typed"}
+	}
+	if step.Submit {
+		text += "\n"
+	}
+	return e.o.Desktop.Type(ctx, text)
+}
+
+func pressKey(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {
+	keys, err := scenarios.ParseChord(step.Key)
+	if err != nil {
+		return &RefusedError{err.Error()}
+	}
+	return e.o.Desktop.Press(ctx, keys)
+}
+
+// wait lasts its seconds, or without them until the screen changes.
+func wait(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {
+	if step.Seconds > 0 {
+		select {
+		case <-time.After(seconds(step.Seconds)):
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	now, err := e.o.Desktop.Capture(nil)
+	if err == nil {
+		_, _, err = e.Await(ctx, now, e.o.Waits.Reaction, nil)
+	}
+	return err
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -1,0 +1,201 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"oko/executor"
+	"oko/internal/journal"
+	"oko/internal/verdict"
+	"oko/scenarios"
+)
+
+// errDone is the model's word that the task is finished.
+var errDone = errors.New("the model has finished")
+
+// act carries out a reply and notes in the turn what the model is to be told. An error ends the loop.
+func (a *agent) act(ctx context.Context, t *turn) error {
+	if t.refusal != "" {
+		return a.refuse(t)
+	}
+	a.refusals = 0
+	if a.closed {
+		return a.afterClosing(t, true)
+	}
+	err := a.actOnScreen(ctx, t)
+	if errors.Is(err, executor.ErrClosed) {
+		if a.ClosedAt().Sub(a.lastInput) > a.Executor.Waits().Reaction {
+			return verdict.Errorf(verdict.Failed, "ApplicationExit", "the application closed by itself in mid-task")
+		}
+		a.closed = true
+		a.proof.closedByLastInput()
+		return a.afterClosing(t, false)
+	}
+	return err
+}
+
+func (a *agent) actOnScreen(ctx context.Context, t *turn) error {
+	if held, err := a.holdRepeat(ctx, t); held || err != nil {
+		return err
+	}
+	sentInput := false
+	for len(t.Steps) > 0 {
+		sentInput = sentInput || sendsInput(t.Steps[0])
+		goOn, err := a.next(ctx, t)
+		if err != nil {
+			return err
+		}
+		if !goOn {
+			break
+		}
+	}
+	effect, err := a.observe(ctx, t, sentInput)
+	if len(t.Steps) > 0 {
+		t.notef("The rest of your reply was not executed.")
+	}
+	if reason := a.loops.after(effect); reason != "" {
+		a.stepBack = reason
+	}
+	return err
+}
+
+// next takes the first step, or the first batch, off the turn. It reports whether the rest may follow.
+func (a *agent) next(ctx context.Context, t *turn) (bool, error) {
+	step := t.Steps[0]
+	if handle := a.handler(step); handle != nil {
+		t.Steps = t.Steps[1:]
+		return handle(ctx, t, step)
+	}
+	// A step that Oko handles itself ends a batch.
+	count := slices.IndexFunc(t.Steps, func(s scenarios.Step) bool { return a.handler(s) != nil })
+	if count < 0 {
+		count = len(t.Steps)
+	}
+	taken, ok, err := a.perform(ctx, t, t.Steps[:count])
+	t.Steps = t.Steps[taken:]
+	return ok, err
+}
+
+type handler func(ctx context.Context, t *turn, step scenarios.Step) (goOn bool, err error)
+
+// handler returns the code for a step that does not simply go to the executor, or nil.
+func (a *agent) handler(step scenarios.Step) handler {
+	switch {
+	case step.Action == scenarios.Done:
+		return a.done
+	case step.Action == scenarios.Fail:
+		return a.fail
+	case step.Action == scenarios.Ask:
+		return a.ask
+	case step.Action == scenarios.Zoom:
+		return a.enlarge
+	case step.Action == scenarios.InspectUI && a.Forms != nil:
+		return a.inspect
+	case step.Action == scenarios.TypeText && a.Forms != nil:
+		return a.typeIntoForm
+	}
+	return nil
+}
+
+// perform runs the first step or batch, and returns how many steps that took up and whether they all held.
+func (a *agent) perform(ctx context.Context, t *turn, steps []scenarios.Step) (taken int, ok bool, err error) {
+	a.Journal.Begin(steps[0], 0)
+	evidence, err := a.Executor.Perform(ctx, steps, a.guardFrame(t, steps[0]))
+	ok = true
+	for _, e := range evidence {
+		a.frame = e.After
+		a.record(t, journal.Entry{Evidence: e})
+		if weighErr := a.weigh(ctx, t, e); weighErr != nil {
+			return 0, false, weighErr
+		}
+		ok = ok && e.Failure == nil
+	}
+	return len(evidence), ok, err
+}
+
+// guardFrame is the frame against which a step's target is verified, or nil for none.
+func (a *agent) guardFrame(t *turn, step scenarios.Step) *image.RGBA {
+	switch {
+	case a.stale.insists(step):
+		return nil
+	case step.At == nil && len(t.did) > 0:
+		// Keys that follow another action are meant for whatever that action brought up.
+		return a.frame
+	}
+	return t.seen
+}
+
+// weigh tells the model what came of a step, and keeps the proof up to date.
+func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
+	var stale *executor.StaleError
+	var refused *executor.RefusedError
+	switch {
+	case errors.As(e.Failure, &stale):
+		a.stale.note(e.Step)
+		a.loops.forget()
+		t.notef("Not executed: %s. The screen changed there after your screenshot, so look again.", describe(e.Step, ""))
+		return nil
+	case errors.As(e.Failure, &refused):
+		t.notef("Not executed: %s.", refused.Reason)
+		return nil
+	}
+	a.stale = staleWatch{}
+	caption, err := a.captionAt(ctx, e.Before, e.Step.At)
+	if err != nil {
+		return err
+	}
+	t.did = append(t.did, describe(e.Step, caption))
+	if e.Step.Action.IsCheck() {
+		return a.weighCheck(ctx, t, e)
+	}
+	if e.Failure != nil {
+		t.notef("Could not %s: %s.", e.Step, strings.TrimRight(e.Failure.Error(), "."))
+		a.stepBack = "Your last action failed."
+	} else if e.Step.Action == scenarios.SelectReference {
+		t.notef("Done and read back: %s. %s", e.Step, e.Note)
+	}
+	if e.Step.Action == scenarios.SelectReference {
+		a.proof.reference(e.Step.Field.Title, e.Failure)
+	}
+	if e.Step.At != nil {
+		a.pointer = e.Step.At
+	}
+	if e.Step.To != nil {
+		a.pointer = e.Step.To
+	}
+	if !sendsInput(e.Step) {
+		return nil
+	}
+	a.lastInput = time.Now()
+	edit, err := a.isEdit(ctx, e, caption)
+	a.proof.input(e.Before, edit)
+	return err
+}
+
+func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) error {
+	if e.Failure != nil {
+		a.proof.failed(e.Step, e.Failure)
+		a.stepBack = "A check has failed."
+		t.notef("Check failed: %s.", a.Vault.MaskReading(e.Failure.Error()))
+		return nil
+	}
+	already, err := a.wasSoAtStart(ctx, e.Step)
+	a.proof.passed(e.Step, !already)
+	t.notef("Check passed: %s.", e.Step)
+	if already {
+		t.notef("But that was already so at the start, so it does not prove the task.")
+	}
+	return err
+}
+
+func sendsInput(step scenarios.Step) bool {
+	switch step.Action {
+	case scenarios.Done, scenarios.Fail, scenarios.Ask, scenarios.Zoom, scenarios.InspectUI, scenarios.Wait:
+		return false
+	}
+	return !step.Action.IsCheck()
+}

@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"oko/executor"
+	"oko/internal/journal"
+	"oko/internal/semantic"
+	"oko/perception"
+	"oko/scenarios"
+)
+
+// Forms reads 1C's forms through TestClient, as a *semantic.Session does.
+type Forms interface {
+	Describe(ctx context.Context) (semantic.Form, error)
+	CompleteTyped(ctx context.Context, typed string, captions []string) (semantic.Typed, error)
+}
+
+func (a *agent) inspect(ctx context.Context, t *turn, step scenarios.Step) (bool, error) {
+	a.Journal.Begin(step, 0)
+	evidence := executor.Evidence{Step: step, Route: scenarios.ViaTestClient, Before: a.frame}
+	began := time.Now()
+	form, err := a.Forms.Describe(ctx)
+	if err != nil {
+		return false, err
+	}
+	if evidence.After, err = a.Executor.Look(ctx); err != nil {
+		return false, err
+	}
+	a.frame, evidence.Duration = evidence.After, time.Since(began)
+	a.record(t, journal.Entry{Evidence: evidence})
+	t.did = append(t.did, "inspect the form")
+	t.notef("%s\n", form)
+	return true, nil
+}
+
+// typeIntoForm types text on a form of 1C. In a reference field text is not yet a value, and a screenshot
+// cannot tell, so TestClient is asked before the focus moves on.
+func (a *agent) typeIntoForm(ctx context.Context, t *turn, step scenarios.Step) (bool, error) {
+	text, rest := splitAtMove(step)
+	before := a.frame
+	if text != "" {
+		step.Value, step.Submit = &text, false
+		if _, ok, err := a.perform(ctx, t, []scenarios.Step{step}); !ok || err != nil {
+			return false, err
+		}
+		outcome, err := a.completeTyped(ctx, t, text, before)
+		if err != nil || outcome == semantic.Unresolved {
+			return false, err
+		}
+		if outcome == semantic.Chosen && len(rest) > 0 && rest[0].Key == "enter" {
+			// That Enter was to pick from the list. The list is gone, and it could now press the default button.
+			rest = rest[1:]
+		}
+	}
+	t.Steps = append(rest, t.Steps...)
+	return true, nil
+}
+
+// splitAtMove cuts typing at the first key that leaves the field, and returns what follows as steps.
+func splitAtMove(step scenarios.Step) (text string, rest []scenarios.Step) {
+	all := strings.ReplaceAll(*step.Value, "\r\n", "\n")
+	if step.Submit {
+		all += "\n"
+	}
+	at := strings.IndexAny(all, "\t\r\n")
+	if at < 0 {
+		return all, nil
+	}
+	key := scenarios.Step{Action: scenarios.PressKey, Input: scenarios.Input{Key: "enter"}}
+	if all[at] == '\t' {
+		key.Key = "tab"
+	}
+	rest = append(rest, key)
+	if more := all[at+1:]; more != "" {
+		rest = append(rest, scenarios.Step{Action: scenarios.TypeText, Input: scenarios.Input{Value: &more}})
+	}
+	return all[:at], rest
+}
+
+func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before *image.RGBA) (semantic.Outcome, error) {
+	a.Journal.Doingf(journal.Running, "asking TestClient whether the text went into a reference field")
+	began := time.Now()
+	captions, err := a.captionsOfChange(ctx, before)
+	if err != nil {
+		return "", err
+	}
+	filled, err := a.Vault.Fill(text)
+	if err != nil {
+		return "", err
+	}
+	typed, err := a.Forms.CompleteTyped(ctx, filled, captions)
+	if err != nil {
+		return "", err
+	}
+	after, err := a.Executor.Look(ctx)
+	if err != nil {
+		return "", err
+	}
+	evidence := executor.Evidence{Route: scenarios.ViaTestClient, Before: a.frame, After: after, Note: typed.Note, Duration: time.Since(began)}
+	if a.frame = after; typed.Outcome == semantic.Plain {
+		return typed.Outcome, nil
+	}
+	evidence.Step.Action = scenarios.SelectReference
+	evidence.Step.Field, evidence.Step.Value = &scenarios.Selector{Title: typed.Title}, &text
+	if typed.Outcome == semantic.Unresolved {
+		evidence.Failure = &executor.FailedError{Reason: typed.Reason}
+		a.stepBack = "The typed text did not become a value."
+		t.notef("«%s» is a reference field, and the text is not its value: %s. Enter the full name of one item.", typed.Title, typed.Reason)
+	} else {
+		t.notef("«%s» is a reference field, so the item «%s» was chosen in it for you.", typed.Title, typed.Value)
+	}
+	a.proof.reference(typed.Title, evidence.Failure)
+	a.record(t, journal.Entry{Evidence: evidence, Author: journal.ByOko})
+	return typed.Outcome, nil
+}
+
+// captionsOfChange guesses the caption of the field that was typed in: the text to the left of where the
+// screen changed, then the text above it.
+func (a *agent) captionsOfChange(ctx context.Context, before *image.RGBA) ([]string, error) {
+	lines, err := a.Reader.Read(ctx, a.frame)
+	if err != nil || a.pointer == nil || !slices.ContainsFunc(perception.Diff(before, a.frame).Regions, a.onPointerRow) {
+		return nil, err
+	}
+	at := image.Pt(a.pointer.X, a.pointer.Y)
+	var left, above []string
+	for _, line := range lines {
+		switch box := line.Box; {
+		case box.Max.X < at.X && a.onPointerRow(box.Inset(-box.Dy()/2)) && strings.HasSuffix(line.Text, ":"):
+			left = []string{line.Text}
+		case box.Max.Y < at.Y && box.Min.X <= at.X && at.Y-box.Max.Y < 4*box.Dy():
+			above = []string{line.Text}
+		}
+	}
+	return append(left, above...), nil
+}
+
+func (a *agent) onPointerRow(area image.Rectangle) bool {
+	return area.Min.Y-jitter <= a.pointer.Y && a.pointer.Y <= area.Max.Y+jitter
+}

@@ -1,0 +1,119 @@
+// Package config reads oko.yaml and resolves it against the environment.
+package config
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"oko/internal/onec"
+	"oko/internal/picture"
+	"oko/internal/strictyaml"
+	"oko/internal/textfile"
+)
+
+// FileName is the configuration that is read from the working folder.
+const FileName = "oko.yaml"
+
+const maxFileBytes = 1 << 20
+
+// Template is the commented file that `oko init` writes.
+//
+//go:embed template.yaml
+var Template []byte
+
+// Config is oko.yaml, with defaults for what it leaves out.
+type Config struct {
+	Providers []Provider   `json:"providers"`
+	Screen    picture.Size `json:"screen"`
+	// Runs is the folder under which each run gets its own.
+	Runs   string `json:"runs"`
+	Limits Limits `json:"limits"`
+	Waits  Waits  `json:"waits"`
+	// Env is added to the environment of the application under test.
+	Env       map[string]string    `json:"env"`
+	Tesseract []string             `json:"tesseract"`
+	Bases     map[string]onec.Base `json:"bases"`
+	// Databases is the path of the bridge's test-databases.json.
+	Databases string `json:"databases"`
+
+	// Path is the file that was read, or empty.
+	Path string `json:"-"`
+}
+
+// Limits are the budgets of one task or scenario.
+type Limits struct {
+	Steps  int      `json:"steps"`
+	Time   Duration `json:"time"`
+	Tokens int      `json:"tokens"`
+}
+
+// Waits are the time limits of looking at an application. Zero leaves each to its user's default.
+type Waits struct {
+	Startup  Duration `json:"startup"`
+	Quiet    Duration `json:"quiet"`
+	Reaction Duration `json:"reaction"`
+	Busy     Duration `json:"busy"`
+	KeyPause Duration `json:"keyPause"`
+}
+
+// Duration is a length of time, written as 90s or 15m.
+type Duration struct{ time.Duration }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
+		return fmt.Errorf("%q is not a length of time: write it with a unit, such as 150ms, 90s or 15m", text)
+	}
+	return nil
+}
+
+// Load reads a configuration. With an empty path it is oko.yaml in the working folder, which need not exist.
+func Load(path string) (Config, error) {
+	c := Config{
+		Screen: picture.Size{X: 1280, Y: 768},
+		Runs:   "oko-runs",
+		Limits: Limits{Steps: 50, Time: Duration{15 * time.Minute}},
+	}
+	if path == "" {
+		if _, err := os.Lstat(FileName); errors.Is(err, fs.ErrNotExist) {
+			return c, nil
+		}
+		path = FileName
+	}
+	text, err := textfile.Read(path, maxFileBytes)
+	if err != nil {
+		return c, err
+	}
+	c.Path = path
+	root, problems := strictyaml.Parse(path, text)
+	if root != nil {
+		problems = append(problems, root.Decode(&c)...)
+		c.check(root, &problems)
+	}
+	c.Runs, c.Databases = c.beside(c.Runs), c.beside(c.Databases)
+	return c, problems.Err()
+}
+
+func (c Config) check(root *strictyaml.Node, problems *strictyaml.Problems) {
+	if c.Limits.Steps < 1 || c.Limits.Time.Duration <= 0 || c.Limits.Tokens < 0 {
+		problems.Addf(root.Get("limits"), "steps and time must be above zero, and tokens not below it")
+	}
+	for i, node := range root.Get("providers").Items() {
+		if i < len(c.Providers) {
+			c.Providers[i].check(node, problems)
+		}
+	}
+}
+
+// beside makes a path of the file relative to the file.
+func (c Config) beside(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(c.Path), path)
+}

@@ -1,0 +1,136 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"net/url"
+	"slices"
+	"strings"
+
+	"oko/internal/family"
+	"oko/internal/model"
+	"oko/internal/picture"
+	"oko/internal/secret"
+	"oko/internal/strictyaml"
+)
+
+const openAI = "https://api.openai.com/v1"
+
+// ErrNoModel says how to set a model.
+var ErrNoModel = errors.New("no model is configured: set OPENAI_MODEL with OPENAI_BASE_URL or OPENAI_API_KEY, " +
+	"or list providers in oko.yaml (`oko init` writes one)")
+
+// Provider is an entry under `providers:`.
+type Provider struct {
+	Model       string                     `json:"model"`
+	BaseURL     string                     `json:"baseUrl"`
+	APIKey      string                     `json:"apiKey"`
+	Family      string                     `json:"family"`
+	Coordinates string                     `json:"coordinates"`
+	Image       picture.Size               `json:"image"`
+	Timeout     Duration                   `json:"timeout"`
+	MaxTokens   int                        `json:"maxTokens"`
+	Body        map[string]json.RawMessage `json:"body"`
+}
+
+func (p Provider) check(node *strictyaml.Node, problems *strictyaml.Problems) {
+	if p.Model == "" || p.BaseURL == "" {
+		problems.Addf(node, "a provider needs a model and a baseUrl")
+	}
+	if _, err := family.Parse(p.Family); p.Family != "" && err != nil {
+		problems.Addf(node.Get("family"), "%v", err)
+	}
+	if _, err := family.ParseCoordinates(p.Coordinates); p.Coordinates != "" && err != nil {
+		problems.Addf(node.Get("coordinates"), "%v", err)
+	}
+	if p.MaxTokens < 0 {
+		problems.Addf(node.Get("maxTokens"), "maxTokens must not be negative")
+	}
+}
+
+// ModelFlags are the command line's word on the model.
+type ModelFlags struct {
+	// Model replaces the first provider's, and Family every provider's.
+	Model, Family string
+}
+
+// Models returns the providers in order of preference, and hides their keys in the vault. Flags beat the
+// environment, which beats the file. A key is only ever sent to the address that it was given with.
+func (c Config) Models(flags ModelFlags, getenv func(string) string, vault *secret.Vault) ([]model.Provider, error) {
+	listed := slices.Clone(c.Providers)
+	name := cmp.Or(flags.Model, getenv("OPENAI_MODEL"))
+	address, key := getenv("OPENAI_BASE_URL"), getenv("OPENAI_API_KEY")
+	vault.Hide(key)
+	switch {
+	case address != "" || len(listed) == 0 && key != "" && name != "":
+		if len(listed) > 0 {
+			name = cmp.Or(name, listed[0].Model)
+		}
+		if name == "" {
+			return nil, errors.New("no model is configured: OPENAI_BASE_URL is set, but OPENAI_MODEL is not")
+		}
+		// A provider of the file with that model still says how to talk to it.
+		var p Provider
+		if i := slices.IndexFunc(listed, func(p Provider) bool { return p.Model == name }); i >= 0 {
+			p = listed[i]
+		}
+		p.Model, p.BaseURL, p.APIKey = name, cmp.Or(address, openAI), key
+		listed = []Provider{p}
+	case len(listed) == 0:
+		return nil, ErrNoModel
+	case name != "" && name != listed[0].Model:
+		listed[0] = Provider{Model: name, BaseURL: listed[0].BaseURL, APIKey: listed[0].APIKey, Timeout: listed[0].Timeout}
+	}
+
+	var providers []model.Provider
+	var problems []error
+	for _, p := range listed {
+		p.Family = cmp.Or(flags.Family, p.Family)
+		resolved, err := p.resolve(vault)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("model %s: %w", p.Model, err))
+		}
+		providers = append(providers, resolved)
+	}
+	return providers, errors.Join(problems...)
+}
+
+func (p Provider) resolve(vault *secret.Vault) (model.Provider, error) {
+	if err := fill(vault, &p.Model, &p.BaseURL, &p.APIKey); err != nil {
+		return model.Provider{}, err
+	}
+	// A key that was pasted or read from a file often ends in a line break.
+	p.APIKey, p.BaseURL = strings.TrimSpace(p.APIKey), strings.TrimSpace(p.BaseURL)
+	vault.Hide(p.APIKey)
+	address, err := url.Parse(p.BaseURL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return model.Provider{}, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must look like http://127.0.0.1:8080/v1")
+	}
+	password, _ := address.User.Password()
+	vault.Hide(password)
+
+	resolved := model.Provider{
+		BaseURL: p.BaseURL, APIKey: p.APIKey, Model: p.Model, Family: family.Guess(p.Model),
+		Image: image.Point(p.Image), Timeout: p.Timeout.Duration, MaxTokens: p.MaxTokens, Body: p.Body,
+	}
+	if p.Coordinates != "" {
+		resolved.Coordinates, _ = family.ParseCoordinates(p.Coordinates) // checked on loading
+	}
+	if p.Family != "" {
+		resolved.Family, err = family.Parse(p.Family)
+	}
+	return resolved, err
+}
+
+// fill replaces the placeholders of settings.
+func fill(vault *secret.Vault, settings ...*string) error {
+	var problems []error
+	for _, setting := range settings {
+		filled, err := vault.Setting(*setting)
+		*setting, problems = filled, append(problems, err)
+	}
+	return errors.Join(problems...)
+}

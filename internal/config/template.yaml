@@ -1,0 +1,56 @@
+# Oko's settings. Flags beat the environment, which beats this file.
+# Everything is optional; the values shown are the defaults or examples.
+# Write ${env:NAME} in place of a key or a password, and the file is safe to commit.
+
+# Vision models behind OpenAI-compatible endpoints, in order of preference: when one
+# fails for good, the task goes on with the next. OPENAI_BASE_URL, OPENAI_API_KEY and
+# OPENAI_MODEL replace this list. `oko doctor` checks each model's aim.
+# providers:
+#   - model: qwen3-vl-plus
+#     baseUrl: https://models.example.com/v1
+#     apiKey: ${env:MODEL_KEY}
+#     family: qwen3-vl        # the action language; guessed from the name
+#     coordinates: grid       # pixels, grid or qwen; the family's own by default
+#     image: 1280x768         # screenshots are shrunk to fit this
+#     timeout: 3m             # for one request
+#     maxTokens: 2048         # for one reply
+#     body: {enable_thinking: false}   # extra fields of each request
+#   - model: qwen3-vl:8b
+#     baseUrl: http://127.0.0.1:11434/v1
+
+# The size of the hidden desktop.
+screen: 1280x768
+
+# Each run gets a folder under this one, unless --out names another.
+runs: oko-runs
+
+# The budgets of one task or scenario. A run that exceeds one has failed.
+limits:
+  steps: 50     # replies of the model
+  time: 15m
+  tokens: 0     # 0 is no limit
+
+# waits:
+#   startup: 30s    # for the first window; 2m for 1C
+#   quiet: 150ms    # of a still screen after input; doubled after a click or a key
+#   reaction: 6s    # for an expected text, and before an action is repeated
+#   busy: 30s       # for an application that does not answer, or shows nothing
+#   keyPause: 0s    # between typed characters
+
+# The application gets little of Oko's environment. Add what it needs here.
+# env:
+#   LANG: ru_RU.UTF-8
+
+# tesseract: [tesseract]
+
+# 1C bases for --base NAME. A name that is not here is looked for in the bridge's
+# test-databases.json and in 1C's own list. Use test bases only.
+# bases:
+#   trade:
+#     server: srv.example.com\trade_test   # or file: /srv/bases/trade, or web: https://...
+#     user: Тестировщик
+#     password: ${env:TRADE_PASSWORD}
+#     platform: 8.3.27
+#     bridge:
+#       url: http://srv.example.com/trade_test/hs/codex-test
+# databases: test-databases.json

@@ -1,0 +1,143 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"slices"
+
+	"oko/internal/excerpt"
+	"oko/internal/family"
+	"oko/internal/model"
+	"oko/internal/picture"
+	"oko/parser"
+	"oko/prompt"
+	"oko/scenarios"
+)
+
+// A mark is placed by fractions of the image. No two share a row or a column, and none is on the
+// diagonal, so that a wrong scale and swapped axes both show.
+type mark struct {
+	name   string
+	colour color.RGBA
+	x, y   float64
+}
+
+var marks = []mark{
+	{"red", color.RGBA{R: 220, A: 255}, 0.84, 0.22},
+	{"blue", color.RGBA{B: 220, A: 255}, 0.18, 0.79},
+	{"green", color.RGBA{G: 160, A: 255}, 0.66, 0.88},
+}
+
+// tolerance is how far off, as a fraction of a side, an answer may be and still hit a button.
+const tolerance = 0.015
+
+func drawMarks(size image.Point) *image.RGBA {
+	img := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(img, img.Bounds(), image.White, image.Point{}, draw.Src)
+	half := max(4, min(size.X, size.Y)/50)
+	for _, m := range marks {
+		centre := image.Pt(int(m.x*float64(size.X)), int(m.y*float64(size.Y)))
+		draw.Draw(img, image.Rectangle{centre, centre}.Inset(-half), image.NewUniform(m.colour), image.Point{}, draw.Src)
+	}
+	return img
+}
+
+// checkModel has a model point at the marks, through the prompt and the parser that a task would use.
+func checkModel(ctx context.Context, p model.Provider, screen image.Point) []Finding {
+	subject := fmt.Sprintf("model %s (%s)", p.Model, p.Family)
+	sent, space := p.Geometry(screen)
+	frame, err := picture.PNG(drawMarks(sent))
+	if err != nil {
+		return []Finding{outcome(subject, "", err)}
+	}
+	client := model.New([]model.Provider{p}, func(string) {})
+	var answers []scenarios.Point
+	for _, m := range marks {
+		answer, err := client.Ask(ctx, func(model.Provider, bool) ([]prompt.Message, error) {
+			return prompt.Build(prompt.Request{Family: string(p.Family), Task: "Click the centre of the " + m.name + " square.", Space: space, Frame: frame})
+		})
+		if err != nil {
+			return []Finding{{Problem, subject, "a request with an image fails: " + err.Error(), "check the address and the key, and that this model takes images"}}
+		}
+		at, ok := pointed(p.Family, answer)
+		if !ok {
+			return []Finding{{Problem, subject, "it does not point when asked to; it said: " + excerpt.Line(answer.Text+" "+answer.Unusable, 300),
+				"use a vision model, and set its action language with --family or `family:`"}}
+		}
+		answers = append(answers, at)
+	}
+	aim := diagnose(answers, sent, space)
+	aim.Subject = subject
+	return []Finding{{Level: OK, Subject: subject, Detail: "accepts requests with images"}, aim}
+}
+
+// pointed returns the model's own numbers: in a space as large as the screen, the parser maps nothing.
+func pointed(f family.Family, answer model.Answer) (scenarios.Point, bool) {
+	unmapped := image.Pt(picture.MaxSide, picture.MaxSide)
+	reply, err := parser.Parse(answer.Text, parser.Options{Family: string(f), Screen: unmapped, Sent: unmapped, Space: unmapped})
+	i := slices.IndexFunc(reply.Steps, func(s scenarios.Step) bool { return s.At != nil && s.Action != scenarios.Zoom })
+	if err != nil || answer.Unusable != "" || i < 0 {
+		return scenarios.Point{}, false
+	}
+	return *reply.Steps[i].At, true
+}
+
+// miss is the worst error of the answers if their range is space, as a fraction of a side.
+func miss(answers []scenarios.Point, space image.Point) float64 {
+	worst := 0.0
+	for i, a := range answers {
+		worst = max(worst, math.Abs(float64(a.X)/float64(space.X)-marks[i].x), math.Abs(float64(a.Y)/float64(space.Y)-marks[i].y))
+	}
+	return worst
+}
+
+// fit is the range that explains the answers best, by least squares on each axis.
+func fit(answers []scenarios.Point) image.Point {
+	var xm, xx, ym, yy float64
+	for i, a := range answers {
+		m := marks[i]
+		xm, xx, ym, yy = xm+float64(a.X)*m.x, xx+m.x*m.x, ym+float64(a.Y)*m.y, yy+m.y*m.y
+	}
+	return image.Pt(max(1, int(math.Round(xm/xx))), max(1, int(math.Round(ym/yy))))
+}
+
+func diagnose(answers []scenarios.Point, sent, expected image.Point) Finding {
+	if worst := miss(answers, expected); worst <= tolerance {
+		return Finding{Level: OK, Detail: fmt.Sprintf("points in %s, within %.0f px", describeSpace(sent, expected), worst*float64(sent.X))}
+	}
+	wrong := fmt.Sprintf("its clicks would miss: Oko expects %s, but ", describeSpace(sent, expected))
+	for _, c := range []family.Coordinates{family.Grid, family.Pixels, family.QwenPixels} {
+		if space := c.Space(sent); miss(answers, space) <= tolerance {
+			return Finding{Level: Problem, Detail: wrong + "it points in " + describeSpace(sent, space), Fix: fmt.Sprintf("set `coordinates: %s` for this provider in oko.yaml", c)}
+		}
+	}
+	if view := fit(answers); miss(answers, view) <= tolerance {
+		fix := fmt.Sprintf("set `image: %s` for this provider in oko.yaml, or turn the server's resize off", picture.Size(view))
+		if view.X > sent.X {
+			fix = fmt.Sprintf("set `screen: %[1]s`, and `image: %[1]s` for this provider, in oko.yaml", picture.Size(view))
+		}
+		return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("the server seems to resize the image to about %s", picture.Size(view)), Fix: fix}
+	}
+	swapped := make([]scenarios.Point, len(answers))
+	for i, a := range answers {
+		swapped[i] = scenarios.Point{X: a.Y, Y: a.X}
+	}
+	if miss(swapped, fit(swapped)) <= tolerance {
+		return Finding{Level: Problem, Detail: wrong + "it puts y before x", Fix: "set `family: gemini` for this provider in oko.yaml"}
+	}
+	return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("its answers %v fit no coordinate space", answers), Fix: "use a model that sees images and is trained to point"}
+}
+
+func describeSpace(sent, space image.Point) string {
+	switch space {
+	case family.Grid.Space(sent):
+		return "the 0-1000 grid"
+	case sent:
+		return fmt.Sprintf("pixels of the %s image sent", picture.Size(sent))
+	}
+	return fmt.Sprintf("pixels of the image after Qwen's resize to %s", picture.Size(space))
+}

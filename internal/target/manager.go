@@ -1,0 +1,141 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"oko/desktop"
+	"oko/internal/journal"
+	"oko/internal/onec"
+	"oko/internal/report"
+	"oko/internal/semantic"
+	"oko/internal/verdict"
+	"oko/testclient/bridge"
+)
+
+// managers starts a test manager for each batch, on a desktop of their own, where one cannot cover the
+// client or take its focus.
+type managers struct {
+	desktop *desktop.Desktop
+	plan    onec.Plan
+	env     []string
+	// info is the latest manager, and log is what all of them have printed.
+	info report.Process
+	log  strings.Builder
+	// lastScreen is what a manager that had to be stopped was showing.
+	lastScreen *image.RGBA
+}
+
+type manager struct {
+	*desktop.Process
+	of *managers
+}
+
+func (m *managers) start(ctx context.Context) (bridge.Manager, error) {
+	process, err := m.desktop.Launch(ctx, desktop.Command{Args: m.plan.Manager, Dir: m.plan.Dir, Env: slices.Concat(m.env, m.plan.Env)})
+	if err != nil {
+		return nil, err
+	}
+	m.info.PID = process.PID()
+	return manager{process, m}, nil
+}
+
+func (m manager) Output() string { return m.Process.Output() + onec.ReadLog(m.of.plan.ManagerLog) }
+
+func (m manager) Stop() error {
+	select {
+	case <-m.Done():
+	default:
+		m.of.lastScreen, _ = m.of.desktop.Capture(nil) // only ever a help in explaining a failure
+	}
+	err := m.Process.Stop()
+	m.of.log.WriteString(m.Output())
+	return err
+}
+
+// attach prepares the TestClient back end. It connects later, in awaitReady.
+func (c *client) attach(ctx context.Context, jobs, server *bridge.Service) error {
+	d, err := c.startDesktop(ctx, desktop.Options{Size: image.Pt(1024, 768)})
+	if err != nil {
+		return err
+	}
+	c.managers = &managers{desktop: d, plan: c.plan, env: c.o.Env, info: report.Process{Command: c.plan.Masked(c.plan.Manager)}}
+	c.Processes.Manager, c.Processes.JobID = &c.managers.info, c.plan.JobID
+	c.restarting = c.o.Connect.Restart
+	c.TestClient = bridge.New(bridge.Options{
+		Jobs: jobs, Target: server, JobID: c.plan.JobID, KeepJob: c.plan.KeepJob,
+		StartManager: c.managers.start, Input: c.serveInput, RestartClient: c.restart, Progress: c.progress,
+		StartTimeout: c.plan.ManagerStartupTimeout, ResultTimeout: c.plan.ResultWait, PollInterval: c.plan.PollInterval,
+	})
+	c.Forms = semantic.New(c.TestClient, server)
+	c.onClose(func(ctx context.Context) (err error) {
+		if err := c.TestClient.Close(ctx); err != nil {
+			// A job that stays behind does no harm, and says nothing of the application.
+			c.o.Journal.Notef(journal.Warning, "the bridge's job was not deleted: %v", err)
+		}
+		c.Processes.ManagerLog, err = c.keepLog("manager", c.managers.log.String())
+		return err
+	})
+	return nil
+}
+
+func (c *client) progress(p bridge.Progress) {
+	c.o.Journal.Within(p.Step.String())
+}
+
+// restart replaces a client that has accepted its own offer to restart.
+func (c *client) restart(ctx context.Context) error {
+	select {
+	case <-c.process.Done():
+	case <-time.After(15 * time.Second):
+		// The platform started its successor itself, and that one belongs to the same process tree.
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return c.launch(ctx)
+}
+
+func bridgeFailure(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	return verdict.Errorf(verdict.Broken, "BridgeFailure", "%v", err)
+}
+
+// explain finds the cause behind a failure of TestClient.
+func (c *client) explain(ctx context.Context, err error) error {
+	var stall *bridge.StallError
+	var unavailable *bridge.UnavailableError
+	var named *verdict.Error
+	timedOut := errors.As(err, &named) && named.Type == "Timeout"
+	if (timedOut || errors.As(err, &stall) || errors.Is(err, bridge.ErrClientLost)) && !c.responds(ctx) {
+		return verdict.Errorf(verdict.Failed, "ApplicationHang", "the 1C client has stopped responding: %v", err)
+	}
+	switch {
+	case named != nil:
+		return err
+	case errors.Is(err, bridge.ErrManagerNotStarted):
+		if problem := c.problemOn(ctx, c.managers.lastScreen, "the test manager"); problem != nil {
+			return problem
+		}
+		return verdict.Errorf(verdict.Broken, "ManagerStartupTimeout", "%v", err)
+	case errors.Is(err, bridge.ErrNoResult):
+		return verdict.Errorf(verdict.Broken, "MissingResult", "%v", err)
+	case stall != nil, errors.Is(err, bridge.ErrClientLost), errors.Is(err, bridge.ErrBadResult):
+		return verdict.Errorf(verdict.Broken, "ManagerFailure", "%v", err)
+	case errors.As(err, &unavailable), errors.Is(err, bridge.ErrUnsupported):
+		return bridgeFailure(err)
+	}
+	return err
+}
+
+func (c *client) responds(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	return c.Desktop.Sync(ctx) == nil
+}

@@ -1,0 +1,193 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+
+	"oko/desktop"
+	"oko/internal/journal"
+	"oko/internal/onec"
+	"oko/internal/secret"
+	"oko/testclient/bridge"
+)
+
+// OneC describes a 1C target. Base, Worker or both are set.
+type OneC struct {
+	Name   string
+	Base   *onec.Base
+	Worker *onec.Worker
+	Host   onec.Host
+	// TemporaryUsers has each run log in as users made for it.
+	TemporaryUsers bool
+}
+
+type oneC struct {
+	OneC
+	platform onec.Platform
+	// missing says why the platform cannot be started; server commands do without it.
+	missing error
+	// trial is a plan made ahead, which tells the bridges and the programs.
+	trial        onec.Plan
+	jobs, server *bridge.Service
+}
+
+// New checks the description, and hides its passwords, user names and addresses in the vault.
+func (c OneC) New(vault *secret.Vault) (Target, error) {
+	t := &oneC{OneC: c}
+	if c.Base != nil && (c.Worker == nil || c.Worker.NeedsPlatform(c.Host.LookupEnv)) {
+		if t.platform, t.missing = onec.FindPlatform(c.Base.Platform, c.Base.Client, c.Host); t.missing != nil {
+			t.platform.Executable = "1cv8c"
+		}
+	}
+	var err error
+	if t.trial, err = t.plan(onec.Run{JobID: bridge.NewJobID(), ArtifactDir: ".", LogDir: ".", Port: 1538}); err != nil {
+		return nil, err
+	}
+	vault.Hide(t.trial.Secrets...)
+	t.TemporaryUsers = c.TemporaryUsers || c.Base != nil && c.Base.TemporaryUser
+	if t.trial.Jobs == nil {
+		if t.TemporaryUsers {
+			return nil, errors.New("a temporary user is made through the bridge, and this base has none")
+		}
+		return t, nil
+	}
+	if t.jobs, err = bridge.NewService(*t.trial.Jobs); err == nil {
+		t.server, err = bridge.NewService(*t.trial.Target)
+	}
+	return t, err
+}
+
+func (t *oneC) plan(run onec.Run) (onec.Plan, error) {
+	switch {
+	case t.Worker == nil:
+		return t.Base.Plan(t.platform, run)
+	case t.Base == nil:
+		return t.Worker.Plan(run, t.Host.LookupEnv)
+	}
+	return t.Worker.PlanFor(*t.Base, t.platform, run, t.Host.LookupEnv)
+}
+
+func (t *oneC) String() string { return t.Name }
+
+func (t *oneC) Bridge() *bridge.Service { return t.server }
+
+func (t *oneC) Check() error {
+	if t.missing != nil || t.trial.Dir != "" {
+		// In a working folder of its own, a relative path is not ours to resolve.
+		return t.missing
+	}
+	err := findProgram(t.trial.Client[0])
+	if t.trial.Manager != nil {
+		err = cmp.Or(err, findProgram(t.trial.Manager[0]))
+	}
+	return err
+}
+
+func (t *oneC) start(ctx context.Context, s *Session) error {
+	s.OneC = true
+	c := &client{Session: s}
+	run, err := t.newRun(s)
+	if err != nil {
+		return err
+	}
+	if c.plan, err = t.plan(run); err != nil {
+		return err
+	}
+	s.o.Vault.Hide(c.plan.Secrets...)
+	if t.jobs != nil {
+		// A bridge that does not answer is known before 1C is started for nothing.
+		s.o.Journal.Doingf(journal.Connect, "asking the bridge for its capabilities")
+		if _, err := t.jobs.Capabilities(ctx); err != nil {
+			return bridgeFailure(err)
+		}
+		if err := t.prepareUsers(ctx, s, run); err != nil {
+			return bridgeFailure(err)
+		}
+	}
+
+	s.o.Journal.Doingf(journal.Startup, "starting %s on a hidden desktop", t.Name)
+	if s.Desktop, err = s.startDesktop(ctx, s.o.Desktop); err != nil {
+		return err
+	}
+	if err := c.launch(ctx); err != nil {
+		return err
+	}
+	s.onClose(c.close)
+	s.explain = c.explain
+	if t.jobs != nil {
+		if err := c.attach(ctx, t.jobs, t.server); err != nil {
+			return err
+		}
+	}
+	return c.awaitReady(ctx)
+}
+
+func (t *oneC) newRun(s *Session) (onec.Run, error) {
+	run := onec.Run{JobID: s.o.RunID, ArtifactDir: s.o.Folder.Dir, Scenario: s.o.Scenario}
+	if t.TemporaryUsers {
+		run = run.WithTemporaryUsers()
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return run, err
+	}
+	run.Port = listener.Addr().(*net.TCPAddr).Port
+	if err := listener.Close(); err != nil {
+		return run, err
+	}
+	// 1C's own logs are not masked, so they stay out of the run's folder.
+	if run.LogDir, err = os.MkdirTemp("", "oko-logs-"); err == nil {
+		s.onClose(func(context.Context) error { return os.RemoveAll(run.LogDir) })
+	}
+	return run, err
+}
+
+// prepareUsers removes the users that a killed run left, and makes this run's if it is to have any.
+func (t *oneC) prepareUsers(ctx context.Context, s *Session, run onec.Run) error {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		if t.TemporaryUsers {
+			return err
+		}
+		return nil
+	}
+	ledger := filepath.Join(cache, "oko", "temporary-users")
+	for _, login := range []struct {
+		users          onec.Users
+		name, password string
+	}{
+		{onec.Users{Bridge: t.server, BridgeURL: t.trial.Target.URL, LedgerDir: ledger}, run.ClientUser, run.ClientPassword},
+		{onec.Users{Bridge: t.jobs, BridgeURL: t.trial.Jobs.URL, LedgerDir: ledger}, run.ManagerUser, run.ManagerPassword},
+	} {
+		switch removed, err := login.users.Sweep(ctx); {
+		case err != nil:
+			s.o.Journal.Notef(journal.Warning, "a temporary user of an earlier run is still there: %v", err)
+		case removed > 0:
+			s.o.Journal.Notef(journal.Cleanup, "removed temporary users that an earlier run left: %d", removed)
+		}
+		if !t.TemporaryUsers {
+			continue
+		}
+		user, err := login.users.Create(ctx, login.name, login.password)
+		if err != nil {
+			return err
+		}
+		s.onClose(user.Remove)
+	}
+	return nil
+}
+
+// client is a running 1C client.
+type client struct {
+	*Session
+	plan     onec.Plan
+	managers *managers
+}
+
+func (c *client) launch(ctx context.Context) error {
+	return c.Session.launch(ctx, desktop.Command{Args: c.plan.Client, Dir: c.plan.Dir, Env: c.plan.Env}, c.plan.Masked(c.plan.Client))
+}
