@@ -130,3 +130,16 @@ func TestKeyPauseSpacesCharacters(t *testing.T) {
 		t.Errorf("two keys came %d ms apart", gap)
 	}
 }
+
+// Programs that follow one another get the same window id.
+func TestAnActiveWindowTakesKeysAtOnce(t *testing.T) {
+	t.Parallel()
+	d := open(t, Options{})
+	for range 4 {
+		e := openEntry(t, d, "Ввод")
+		must(t, d.Type(bounded(t), "Счёт"))
+		if got := e.submit(t); got != "Счёт" {
+			t.Fatalf("the program got %q", got)
+		}
+	}
+}

@@ -171,7 +171,11 @@ func (x *xDesktop) loadLayouts(ctx context.Context) error {
 func (x *xDesktop) startManager(ctx context.Context) error {
 	_, err := x.startIn(ctx, x.server, Command{
 		Args: []string{"openbox", "--sm-disable", "--config-file", filepath.Join(x.folder, "config", "openbox", "rc.xml")},
-		Env:  []string{"XDG_CACHE_HOME=" + filepath.Join(x.folder, "cache")}, // where it keeps a log
+		Env: []string{
+			"XDG_CACHE_HOME=" + filepath.Join(x.folder, "cache"), // where it keeps a log
+			// Otherwise it parses the locale's compose table again after each change of a key, and stalls for seconds.
+			"XCOMPOSEFILE=" + os.DevNull,
+		},
 	})
 	if err != nil {
 		return err

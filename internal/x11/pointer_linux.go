@@ -76,9 +76,9 @@ func (c *Conn) Up(b Button) error {
 }
 
 // awaitPresses keeps later keys and pings from overtaking a click. To focus on click, the window manager holds back
-// each press until it has seen it. One more round lets it publish the new active window.
+// each press until it has seen it.
 func (c *Conn) awaitPresses(ctx context.Context, count int) error {
-	for range count + 1 {
+	for range count {
 		if err := c.SyncManager(ctx); err != nil {
 			return err
 		}

@@ -10,13 +10,12 @@ import (
 )
 
 type atoms struct {
-	stacking, active, name, visibleName, protocols, deleteWindow, ping, requestExtents xproto.Atom
+	stacking, name, visibleName, protocols, deleteWindow, ping, requestExtents xproto.Atom
 }
 
 func (c *Conn) internAtoms() error {
 	for name, atom := range map[string]*xproto.Atom{
 		"_NET_CLIENT_LIST_STACKING":  &c.atoms.stacking,
-		"_NET_ACTIVE_WINDOW":         &c.atoms.active,
 		"_NET_WM_NAME":               &c.atoms.name,
 		"_NET_WM_VISIBLE_NAME":       &c.atoms.visibleName,
 		"WM_PROTOCOLS":               &c.atoms.protocols,
@@ -95,14 +94,28 @@ func unlessVanished(err error) error {
 	return err
 }
 
-// activeWindow returns xproto.WindowNone if there is none.
+// activeWindow returns the managed window that has the keyboard focus in it, or xproto.WindowNone.
+// _NET_ACTIVE_WINDOW will not do: Openbox leaves a closed window's id there, and the next window may get that id
+// and so look active before it takes keys.
 func (c *Conn) activeWindow() (active xproto.Window, err error) {
 	err = c.do(func() error {
-		ids, err := c.numbers(c.root, c.atoms.active)
-		if len(ids) > 0 {
-			active = xproto.Window(ids[0])
+		managed, listErr := c.numbers(c.root, c.atoms.stacking)
+		focus, focusErr := xproto.GetInputFocus(c.x).Reply()
+		if err := errors.Join(listErr, focusErr); err != nil {
+			return err
 		}
-		return err
+		for id := focus.Focus; id > xproto.InputFocusPointerRoot; {
+			if slices.Contains(managed, uint32(id)) {
+				active = id
+				break
+			}
+			tree, err := xproto.QueryTree(c.x, id).Reply()
+			if err != nil {
+				return unlessVanished(err)
+			}
+			id = tree.Parent
+		}
+		return nil
 	})
 	return active, err
 }
