@@ -17,14 +17,15 @@ func race(b *testing.B, ours, baseline func() time.Duration) {
 	for b.Loop() {
 		oursTimes, baselineTimes = append(oursTimes, ours()), append(baselineTimes, baseline())
 	}
-	median := func(times []time.Duration) float64 {
-		slices.Sort(times)
-		return times[len(times)/2].Seconds() * 1000
-	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(oursTimes), "oko-ms")
-	b.ReportMetric(median(baselineTimes), "baseline-ms")
-	b.ReportMetric(median(baselineTimes)/median(oursTimes), "times-faster")
+	b.ReportMetric(medianMillis(oursTimes), "oko-ms")
+	b.ReportMetric(medianMillis(baselineTimes), "baseline-ms")
+	b.ReportMetric(medianMillis(baselineTimes)/medianMillis(oursTimes), "times-faster")
+}
+
+func medianMillis(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
 }
 
 func timed(work func()) time.Duration {
@@ -54,6 +55,12 @@ func BenchmarkCapture(b *testing.B) {
 	if !bytes.Equal(frame.Pix, theirs.Pix) {
 		b.Error("the two captures differ")
 	}
+	// No capture can beat one copy of a frame, so this shows what ratio the machine's memory allows.
+	var copies []time.Duration
+	for range 11 {
+		copies = append(copies, timed(func() { copy(theirs.Pix, frame.Pix) }))
+	}
+	b.ReportMetric(medianMillis(copies), "copy-ms")
 }
 
 // BenchmarkType compares Type with xdotool at its default pace, each timed until a GTK entry has handled the text.
