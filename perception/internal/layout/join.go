@@ -75,7 +75,18 @@ func (p *Page) inOnePiece(a, b image.Rectangle) bool {
 // isIcon reports whether box is a square, such as a check box, that stands out above and below the text beside it.
 func (p *Page) isIcon(box, text image.Rectangle) bool {
 	return box.Dy() >= p.px(12) && 2*box.Dx() <= 3*box.Dy() && 3*box.Dx() >= 2*box.Dy() &&
-		box.Min.Y < text.Min.Y && box.Max.Y > text.Max.Y
+		box.Min.Y < text.Min.Y && box.Max.Y > text.Max.Y && !p.endsInCaret(box)
+}
+
+// endsInCaret reports whether only the right end of box reaches its top, as in a short word followed by a caret.
+func (p *Page) endsInCaret(box image.Rectangle) bool {
+	paper := int(p.Grey.GrayAt(box.Min.X-1, box.Min.Y).Y)
+	for x := box.Min.X; x < box.Max.X-p.px(2); x++ {
+		if abs(int(p.Grey.GrayAt(x, box.Min.Y).Y)-paper) >= borderContrast {
+			return false
+		}
+	}
+	return true
 }
 
 // attach grows each piece by the marks that belong to it, and returns the marks that belong to none.

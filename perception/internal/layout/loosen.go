@@ -91,6 +91,9 @@ func stopsOf(img *image.Gray) []stop {
 		}
 		// Under a glyph that stops short of the baseline it is part of that glyph, as in ":", "!" and "?".
 		letter := glyphs[i-1]
+		if i > 1 && letter.In(glyphs[i-2]) { // the dot inside a zero
+			letter = glyphs[i-2]
+		}
 		if letter.Max.Y < body.Max.Y-1 || 2*letter.Dy() < body.Dy() || i+1 < len(glyphs) && glyphs[i+1].Min.X < g.Max.X {
 			continue
 		}
