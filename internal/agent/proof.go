@@ -148,4 +148,3 @@ func (a *agent) showsAll(ctx context.Context, frame *image.RGBA, texts []string)
 	}
 	return true, nil
 }
-
