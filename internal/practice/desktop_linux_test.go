@@ -1,9 +1,13 @@
 package practice
 
 import (
+	"context"
+	"errors"
 	"image"
+	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,4 +90,70 @@ func TestReferenceScenarioOnADesktop(t *testing.T) {
 	if b.Snapshot().Digest != before {
 		t.Error("the data changed")
 	}
+}
+
+func TestRealInput(t *testing.T) {
+	b := serve(t, Options{})
+	s := onDesktop(b, b.clientArgs()...)
+	s.click(70, 82, 1)   // the first section
+	s.click(220, 130, 1) // its first link
+	s.click(700, 219, 2) // the second row
+	text := strings.Repeat("Ёж съел №1, «AI-Test» — €5? ґ✓ ", 40)
+	s.write("стереть")
+	s.press("ctrl", "a")
+	s.write(text + "\tвек\t")
+	s.click(858, 225, 1) // the check box
+	s.press("ctrl", "s")
+	b.want(b.query(`ВЫБРАТЬ НомерВходящегоДокумента, Контрагент, ОригиналПолучен ИЗ Документ.ПоступлениеТоваровУслуг ГДЕ Номер = "000000002"`),
+		"rows.0.НомерВходящегоДокумента.presentation", text, "rows.0.Контрагент.presentation", "Вектор", "rows.0.ОригиналПолучен.presentation", "Да")
+
+	b.pass(input("Комментарий", "не записано"))
+	s.must(s.desktop.CloseWindows())
+	b.pass(`{"action":"handleDialog","dialogButton":"Отмена"}`, `{"action":"closeForm","onPrompt":"discard"}`)
+	s.must(s.desktop.CloseWindows())
+	if exit := s.exit(); !exit.Clean() || len(b.Snapshot().Sessions) > 0 {
+		t.Errorf("%v, sessions %v", exit, b.Snapshot().Sessions)
+	}
+}
+
+func TestHangStopsPings(t *testing.T) {
+	b := serve(t, Options{Faults: []string{"hang"}})
+	s := onDesktop(b, b.args("/URL", "e1cib/list/Документ.ПоступлениеТоваровУслуг")...)
+	s.press("down")
+	s.must(s.desktop.Press(t.Context(), []string{"insert"}))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	if err := s.desktop.Sync(ctx); !errors.Is(err, desktop.ErrUnresponsive) {
+		t.Errorf("Sync: %v", err)
+	}
+}
+
+func TestStartUpDialogs(t *testing.T) {
+	b := serve(t, Options{Faults: []string{"no-licence"}})
+	for arg, want := range map[string]string{
+		"/DisableStartupDialogs":    "Не обнаружено свободной лицензии!",
+		"/Pwrong":                   "Идентификация пользователя не выполнена",
+		"/S" + b.Connection() + "2": "Информационная база не обнаружена",
+	} {
+		out := filepath.Join(t.TempDir(), "out.log")
+		s := onDesktop(b, append(b.clientArgs(), arg, "/Out", out)...)
+		if conn, err := net.Dial("tcp", "127.0.0.1:"+b.port); err == nil {
+			t.Error("the test port is open", conn.Close())
+		}
+		s.must(s.desktop.Press(t.Context(), []string{"enter"}))
+		exit := s.exit()
+		if log, _ := os.ReadFile(out); exit.Code != 1 || !strings.Contains(string(log), want) || len(b.Snapshot().Sessions) > 0 {
+			t.Errorf("%v, log %q, sessions %v; want %q", exit, log, b.Snapshot().Sessions, want)
+		}
+	}
+}
+
+func (s *seat) exit() desktop.Exit {
+	s.Helper()
+	select {
+	case <-s.process.Done():
+	case <-time.After(patience):
+		s.Fatal("the client is still running")
+	}
+	return s.process.Exit()
 }

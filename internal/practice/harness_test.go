@@ -84,8 +84,10 @@ func started(t *testing.T, faults ...string) *base {
 	return serve(t, Options{Faults: faults, Seed: 1}).start()
 }
 
-func (b *base) start() *base {
-	go func() { b.exited <- run(b.Context(), b.clientArgs(), io.Discard, openUnseen) }()
+func (b *base) start() *base { return b.startWith(b.clientArgs()) }
+
+func (b *base) startWith(args []string) *base {
+	go func() { b.exited <- run(b.Context(), args, io.Discard, openUnseen) }()
 	return b
 }
 

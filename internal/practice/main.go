@@ -15,11 +15,12 @@ import (
 	"oko/internal/practice/manager"
 	"oko/internal/practice/remote"
 	"oko/internal/practice/window"
+	"oko/internal/practice/wording"
 )
 
 const defaultTestPort = "1538"
 
-var errNoLicence = errors.New("Не обнаружено свободной лицензии!") //nolint:staticcheck,revive // 1C's wording
+var errNoLicence = wording.Error("Не обнаружено свободной лицензии!")
 
 // Main is the 1cv8c executable. The arguments begin with ENTERPRISE. It returns the exit code.
 func Main(ctx context.Context, args []string, stderr io.Writer) int {

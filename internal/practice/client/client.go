@@ -161,6 +161,8 @@ func (l *loop) handle(e window.Event) {
 		l.app.Key(e.Key)
 	case window.Press:
 		l.screen.Press(e.At, e.Key.Shift, e.Time)
+	case window.Menu:
+		l.screen.ContextMenu(e.At)
 	case window.Drag:
 		l.screen.Move(e.At)
 	case window.Wheel:

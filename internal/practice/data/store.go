@@ -3,13 +3,13 @@ package data
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
 	"oko/internal/practice/config"
+	"oko/internal/practice/wording"
 )
 
 // Mode says what a write does besides storing the object.
@@ -147,19 +147,19 @@ func (s *Store) Write(who Actor, source *Object, mode Mode) (*Object, error) {
 func (s *Store) refuse(who Actor, t *config.Type, o *Object, mode Mode) error {
 	switch {
 	case t == nil || o.Fields == nil, (o.ID() != "" || mode == Delete) && s.Get(o.ID()) == nil:
-		return errors.New("Объект не найден")
+		return wording.Error("Объект не найден")
 	case s.insideItself(o):
-		return errors.New("Не удалось записать: зацикливание уровней")
+		return wording.Error("Не удалось записать: зацикливание уровней")
 	case mode != Post:
 		return nil
 	case t.Kind != config.KindDocument:
-		return errors.New("Не удалось провести: объект не является документом")
+		return wording.Error("Не удалось провести: объект не является документом")
 	case o.Is(config.DeletionMark):
-		return errors.New("Не удалось провести: документ помечен на удаление")
+		return wording.Error("Не удалось провести: документ помечен на удаление")
 	case s.Strikes(config.ErrorOnPost, t, ""):
 		text := "{" + t.FullName() + ".МодульОбъекта(42)}: Поле объекта не обнаружено (СчетУчета)"
 		s.LogError(who, text)
-		return errors.New(text)
+		return wording.Error(text)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"oko/internal/practice/testport"
+	"oko/internal/practice/wording"
 )
 
 var (
@@ -20,7 +21,7 @@ var (
 	formKinds = map[string]string{
 		"catalog": "Справочник", "document": "Документ", "task": "Задача", "dataprocessor": "Обработка", "report": "Отчет",
 	}
-	errNoDialog = errors.New("Modal dialog was not found") //nolint:staticcheck // the bridge's wording
+	errNoDialog = wording.Error("Modal dialog was not found")
 )
 
 func (m *manager) openLink(ctx context.Context, s *step) (any, error) {
@@ -128,7 +129,7 @@ func (m *manager) waitFormClosed(ctx context.Context, s *step) (any, error) {
 }
 
 func (m *manager) untilClosed(ctx context.Context, s *step, id int) error {
-	return m.until(ctx, s.Timeout.or(defaultTimeout), bridgeError("Form was not closed", cmp.Or(s.Form, s.selector.String())), func() bool {
+	return m.until(ctx, s.Timeout.or(defaultTimeout), bridgeError("Form was not closed", cmp.Or(s.Form, s.String())), func() bool {
 		return m.formByID(id) == nil
 	})
 }

@@ -7,12 +7,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
 	"oko/internal/practice/remote"
 	"oko/internal/practice/testport"
+	"oko/internal/practice/wording"
 )
 
 const (
@@ -63,10 +63,10 @@ func (m *manager) runJob(ctx context.Context) (result object, closeClient bool, 
 	}
 	var s suite
 	if err := json.Unmarshal([]byte(job.Scenario), &s); err != nil {
-		return nil, false, fmt.Errorf("Ошибка чтения JSON: %w", err)
+		return nil, false, wording.Errorf("Ошибка чтения JSON: %v", err)
 	}
 	if !m.connect(ctx) {
-		return nil, false, errors.New("TestClient initial connection was not established")
+		return nil, false, wording.Error("TestClient initial connection was not established")
 	}
 	if s.Scenarios != nil {
 		return m.runSuite(ctx, s), true, nil

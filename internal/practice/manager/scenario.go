@@ -12,6 +12,7 @@ import (
 
 	"oko/internal/practice/config"
 	"oko/internal/practice/testport"
+	"oko/internal/practice/wording"
 )
 
 type scenario struct {
@@ -31,7 +32,7 @@ func parseScenario(source []byte) (scenario, error) {
 		StartupDialogButtons: strings.Fields("Продолжить Continue ОК OK Закрыть Close Пропустить Skip Позже Later Отмена Cancel"),
 	}
 	if err := json.Unmarshal(source, &s); err != nil {
-		return s, fmt.Errorf("Ошибка чтения JSON: %w", err)
+		return s, wording.Errorf("Ошибка чтения JSON: %v", err)
 	}
 	if len(s.Steps) == 0 {
 		return s, missing("steps")

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"oko/internal/practice/config"
+	"oko/internal/practice/wording"
 )
 
 const defaultTimeout = 60 * time.Second
@@ -82,7 +83,7 @@ type step struct {
 func parseStep(source []byte) (*step, error) {
 	s := &step{WaitClosed: true, Exists: true, Replace: true, Checked: true, Select: true, FinishRow: true}
 	if err := cmp.Or(json.Unmarshal(source, s), json.Unmarshal(source, &s.given)); err != nil {
-		return s, fmt.Errorf("Ошибка чтения JSON: %w", err)
+		return s, wording.Errorf("Ошибка чтения JSON: %v", err)
 	}
 	return s, nil
 }
@@ -91,8 +92,8 @@ func missing(property string) error {
 	return bridgeError("Required scenario property is missing", property)
 }
 
-// bridgeError words a failure as the bridge does, capital letter included.
-func bridgeError(marker string, detail any) error { return fmt.Errorf("%s: %v", marker, detail) }
+// bridgeError starts a failure with one of the bridge's markers.
+func bridgeError(marker string, detail any) error { return wording.Errorf("%s: %v", marker, detail) }
 
 type action struct {
 	run   func(*manager, context.Context, *step) (any, error)
@@ -158,6 +159,9 @@ func Actions() []string {
 func (m *manager) perform(ctx context.Context, s *step) (any, error) {
 	if s.Action == "" {
 		return nil, missing("action")
+	}
+	if s.nodeType() == "" {
+		return nil, bridgeError("Unsupported element type", s.ElementType)
 	}
 	for name, a := range actions() {
 		if !strings.EqualFold(name, s.Action) {

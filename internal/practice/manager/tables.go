@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"oko/internal/practice/testport"
+	"oko/internal/practice/wording"
 )
 
-var errNoRow = errors.New("Table row was not found") //nolint:staticcheck // the bridge's wording
+var errNoRow = wording.Error("Table row was not found")
 
 func columnsOf(table *testport.Node) []*testport.Node {
 	return slices.DeleteFunc(slices.Clone(table.Children), func(n *testport.Node) bool { return !n.Column })

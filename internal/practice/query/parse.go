@@ -3,10 +3,11 @@
 package query
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"oko/internal/practice/wording"
 )
 
 const maxNesting = 100
@@ -65,7 +66,7 @@ func keyword(token string) string {
 func (p *parser) fail() {
 	if p.err == nil {
 		near := strings.Join(p.tokens[:min(3, len(p.tokens))], " ")
-		p.err = fmt.Errorf("Синтаксическая ошибка %q (the practice base runs only simple queries)", near)
+		p.err = wording.Errorf("Синтаксическая ошибка %q (the practice base runs only simple queries)", near)
 	}
 	p.tokens = nil
 }

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"oko/internal/practice/config"
 	"oko/internal/practice/data"
+	"oko/internal/practice/wording"
 )
 
 // Value is a stored value with the field that gives its type.
@@ -60,7 +60,7 @@ func Run(set data.Set, text string, params map[string]Value) ([]map[string]Value
 func (r *run) sourceRows() ([]data.Row, error) {
 	t, member := r.Member(r.source)
 	if t == nil || member != "" && t.Table(member) == nil {
-		return nil, fmt.Errorf("Таблица не найдена %q", r.source)
+		return nil, wording.Errorf("Таблица не найдена %q", r.source)
 	}
 	var rows []data.Row
 	if member == "" {
@@ -148,7 +148,7 @@ func (r *run) bindPath(path string) (operand, error) {
 	for _, name := range r.steps(path) {
 		f := cmp.Or(fields.Find(name), fields.Find(english[strings.ToLower(name)]))
 		if f == nil {
-			return operand{}, fmt.Errorf("Поле не найдено %q", path)
+			return operand{}, wording.Errorf("Поле не найдено %q", path)
 		}
 		chain, fields = append(chain, f), nil
 		if f.IsRef() {
@@ -179,7 +179,7 @@ func (r *run) bindOperand(token string) (operand, error) {
 				return constant(v.Field, v.Stored)
 			}
 		}
-		return operand{}, fmt.Errorf("Не задано значение параметра %q", token[1:])
+		return operand{}, wording.Errorf("Не задано значение параметра %q", token[1:])
 	case token[0] == '"' && len(token) > 1:
 		return constant(&config.Field{Type: config.TypeString}, strings.ReplaceAll(token[1:len(token)-1], `""`, `"`))
 	case word == "ИСТИНА":
@@ -229,7 +229,7 @@ func (r *run) bindComparison(c *condition) (predicate, error) {
 	}
 	sameType := left.field.Type == right.field.Type || left.field.IsDate() && right.field.IsDate()
 	if !sameType || c.operator == "ПОДОБНО" && left.field.Type != config.TypeString {
-		return nil, fmt.Errorf("Неверные параметры в операции сравнения: %s %s %s", c.left, c.operator, c.right)
+		return nil, wording.Errorf("Неверные параметры в операции сравнения: %s %s %s", c.left, c.operator, c.right)
 	}
 	return func(row data.Row) bool {
 		a, b := left.read(row), right.read(row)

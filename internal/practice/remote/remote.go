@@ -14,6 +14,7 @@ import (
 
 	"oko/internal/practice/config"
 	"oko/internal/practice/data"
+	"oko/internal/practice/wording"
 )
 
 // Path is where the server takes these calls, under the base's name.
@@ -38,8 +39,8 @@ const (
 
 // Reasons why a session cannot start, in the words of 1C's dialogs.
 var (
-	ErrNoBase   = errors.New("Информационная база не обнаружена")
-	ErrPassword = errors.New("Идентификация пользователя не выполнена")
+	ErrNoBase   = wording.Error("Информационная база не обнаружена")
+	ErrPassword = wording.Error("Идентификация пользователя не выполнена")
 )
 
 // Job is a record of the bridge's job register.
@@ -117,7 +118,7 @@ func (s *Session) call(ctx context.Context, r Request) (Reply, error) {
 	request.SetBasicAuth(s.user, s.password)
 	response, err := s.http.Do(request)
 	if err != nil {
-		return reply, errors.New("Сеанс отсутствует или удален")
+		return reply, wording.Error("Сеанс отсутствует или удален")
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode == http.StatusUnauthorized {

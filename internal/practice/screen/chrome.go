@@ -94,11 +94,7 @@ func (s *Screen) sections(top, bottom int) int {
 
 func (s *Screen) pressable(e *ui.Element, r image.Rectangle) {
 	s.places[e] = r
-	s.regions = append(s.regions, region{Rectangle: r, click: func(c click) {
-		if c.count == 1 || e.Form != s.app.Commands.Form {
-			s.app.Press(e)
-		}
-	}})
+	s.onClick(r, func() { s.app.Press(e) })
 }
 
 func (s *Screen) functions(r image.Rectangle) {
@@ -256,7 +252,9 @@ func (s *Screen) popup(p *ui.Popup, all image.Rectangle) {
 	width = min(width, 520)
 	height := (len(p.Items)+pick(p.Note != "", 1, 0))*itemHeight + 8
 	x, y := pick(isList, anchor.Min.X, anchor.Max.X-width), anchor.Max.Y+2
-	if y+height > all.Max.Y {
+	if p == s.contextMenu {
+		x, y = s.contextAt.X, min(s.contextAt.Y, all.Max.Y-height)
+	} else if y+height > all.Max.Y {
 		y = max(0, anchor.Min.Y-height-2)
 	}
 	r := box(max(0, min(x, all.Max.X-width)), y, width, height)

@@ -82,7 +82,7 @@ func (s *Screen) input(e *ui.Element, r image.Rectangle) {
 		return centre(place)
 	}
 	if in.Def.IsRef() {
-		s.openIcon(button(in.OpenValue), pick(in.Value() == "", buttonBorder, grey))
+		s.openIcon(button(in.OpenValue), grey) // the same with no value: pixels must not tell
 	}
 	if in.Choosable() {
 		s.dropArrow(button(in.DropDown))

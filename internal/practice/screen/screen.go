@@ -28,8 +28,10 @@ type Screen struct {
 	places  map[*ui.Element]image.Rectangle
 	grids   map[*ui.Grid]int // the heights that tables had in the last picture
 
-	drag      func(image.Point)
-	lastClick click
+	drag        func(image.Point)
+	lastClick   click
+	contextMenu *ui.Popup
+	contextAt   image.Point
 }
 
 // region is an area that takes the mouse. A later one covers the earlier ones.
@@ -37,6 +39,7 @@ type region struct {
 	image.Rectangle
 	click func(click)
 	wheel func(rows int)
+	menu  *ui.Element // the command bar that the right button offers
 	popup bool
 }
 
@@ -45,6 +48,7 @@ type click struct {
 	when  time.Time
 	count int
 	shift bool
+	spent bool // it changed what is under the pointer, so the rest of a double click is void
 }
 
 // New makes a screen of a size in pixels.
@@ -74,9 +78,6 @@ func (s *Screen) Draw() *image.RGBA {
 
 func (s *Screen) bounds() image.Rectangle { return image.Rectangle{Max: s.Logical(s.Image.Rect.Max)} }
 
-// Place tells where an element was last drawn, in pixels.
-func (s *Screen) Place(e *ui.Element) image.Rectangle { return s.Pixels(s.places[e]) }
-
 func (s *Screen) onClick(r image.Rectangle, run func()) {
 	s.regions = append(s.regions, region{Rectangle: r, click: func(click) { run() }})
 }
@@ -92,13 +93,15 @@ func (s *Screen) regionAt(p image.Point, takes func(region) bool) (region, bool)
 
 // Press handles the left button going down. A click outside a popup closes it and then acts as usual.
 func (s *Screen) Press(pixel image.Point, shift bool, when time.Time) {
-	c := click{s.Logical(pixel), when, 1, shift}
+	c := click{Point: s.Logical(pixel), when: when, count: 1, shift: shift}
 	if last := s.lastClick; when.Sub(last.when) < doubleClickTime && c.In(box(last.X-3, last.Y-3, 7, 7)) {
+		if last.spent {
+			return
+		}
 		c.count = last.count + 1
 	}
-	s.lastClick = c
 	r, found := s.regionAt(c.Point, func(r region) bool { return r.click != nil })
-	open, form := s.app.Popup, s.app.Active()
+	open, form, section := s.app.Popup, s.app.Active(), s.app.Section
 	if !r.popup {
 		s.app.Popup = nil
 	}
@@ -108,8 +111,21 @@ func (s *Screen) Press(pixel image.Point, shift bool, when time.Time) {
 	if now := s.app.Popup; open != nil && now != nil && now != open && now.Owner == open.Owner && now.Owner.Input == nil {
 		s.app.Popup = nil // a menu's button closes its own menu
 	}
-	if r.popup || form != s.app.Active() {
-		s.lastClick = click{} // the next click is on something else
+	c.spent = r.popup || form != s.app.Active() || section != s.app.Section
+	s.lastClick = c
+}
+
+// ContextMenu handles the right button: over a table it selects the row and offers the table's commands.
+func (s *Screen) ContextMenu(pixel image.Point) {
+	at := s.Logical(pixel)
+	r, found := s.regionAt(at, func(r region) bool { return r.click != nil })
+	if !found || r.menu == nil {
+		return
+	}
+	s.app.Popup = nil
+	if r.click(click{Point: at}); s.app.Popup == nil && s.app.Active() == r.menu.Form {
+		s.app.OpenMore(r.menu)
+		s.contextMenu, s.contextAt = s.app.Popup, at
 	}
 }
 

@@ -39,6 +39,11 @@ func columnEdges(g *ui.Grid, r image.Rectangle) []int {
 	return edges
 }
 
+// commandsOf finds a table's command bar; a list uses its form's.
+func commandsOf(table *ui.Element) *ui.Element {
+	return pick(table.Grid.List, table.Form.Root, table).Children[0]
+}
+
 func (s *Screen) table(e *ui.Element, r image.Rectangle) {
 	g := e.Grid
 	if bar := e.Children[0]; bar.Kind == ui.Bar {
@@ -53,7 +58,7 @@ func (s *Screen) table(e *ui.Element, r image.Rectangle) {
 		s.grids[g], g.Top = g.Height, 0
 		g.Reveal()
 	}
-	s.onClick(r, func() { s.app.SetFocus(e) })
+	s.regions = append(s.regions, region{Rectangle: r, menu: commandsOf(e), click: func(click) { s.app.SetFocus(e) }})
 	s.Fill(box(r.Min.X, r.Min.Y, r.Dx(), headerHeight), strip)
 	s.HLine(r.Min.X, r.Max.X, r.Min.Y+headerHeight-1, paleBorder)
 	rows := s.scroller(image.Rect(r.Min.X, r.Min.Y+headerHeight, r.Max.X, r.Max.Y), &g.Top, g.Height, len(g.Rows))
@@ -94,8 +99,8 @@ func (s *Screen) cell(g *ui.Grid, row, column int, r image.Rectangle) {
 	if current {
 		s.Fill(r, currentCell)
 	}
-	s.regions = append(s.regions, region{Rectangle: r, click: func(c click) {
-		if g.Select(row, column) && (c.count == 2 || def.Type == config.TypeBoolean && !g.List) {
+	s.regions = append(s.regions, region{Rectangle: r, menu: commandsOf(e.Parent), click: func(c click) {
+		if g.Select(row, column) && (c.count == 2 || c.count == 1 && def.Type == config.TypeBoolean && !g.List) {
 			g.Choose()
 		}
 	}})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"oko/internal/practice/remote"
+	"oko/internal/practice/wording"
 )
 
 // The widths of the job register's columns; longer text is cut without a word.
@@ -31,7 +32,7 @@ func jsonText(raw json.RawMessage) string {
 func (s *Service) job(id string) (remote.Job, error) {
 	job, ok := s.jobs[cut(id, jobIDWidth)]
 	if !ok {
-		return job, errors.New("Codex UI job was not found: " + id) //nolint:staticcheck // the bridge's wording
+		return job, wording.Error("Codex UI job was not found: " + id)
 	}
 	return job, nil
 }

@@ -9,6 +9,7 @@ import (
 	"oko/internal/practice/config"
 	"oko/internal/practice/data"
 	"oko/internal/practice/query"
+	"oko/internal/practice/wording"
 )
 
 type inputRow = map[string]json.RawMessage
@@ -78,7 +79,7 @@ func (s *Service) write(r *request, fullName string) (any, error) {
 	for name, rows := range optional[map[string][]inputRow](r, "tables", nil) {
 		table := t.Table(name)
 		if table == nil {
-			return nil, fmt.Errorf("Поле объекта не обнаружено (%s)", name)
+			return nil, wording.Errorf("Поле объекта не обнаружено (%s)", name)
 		}
 		if optional(r, "clearTables", true) {
 			o.Tables[table.Name] = nil

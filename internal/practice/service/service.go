@@ -5,7 +5,6 @@ package service
 import (
 	"crypto/subtle"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -17,6 +16,7 @@ import (
 	"oko/internal/practice/config"
 	"oko/internal/practice/data"
 	"oko/internal/practice/remote"
+	"oko/internal/practice/wording"
 )
 
 // Where the base and its bridge are published.
@@ -116,7 +116,7 @@ func (s *Service) sessionCall(r remote.Request) (reply remote.Reply, err error) 
 		s.sessions[who.Session] = who
 		reply = remote.Reply{Session: who.Session, Source: s.store.Source, Faults: s.store.Active, Seed: s.store.Seed}
 	case !open:
-		err = errors.New("Сеанс отсутствует или удален")
+		err = wording.Error("Сеанс отсутствует или удален")
 	case r.Op == remote.OpLogout:
 		delete(s.sessions, r.Session)
 	case r.Op == remote.OpLoad:

@@ -1,10 +1,10 @@
 package testport
 
 import (
-	"errors"
 	"slices"
 
 	"oko/internal/practice/ui"
+	"oko/internal/practice/wording"
 )
 
 // Op is one call of the testing interface.
@@ -51,8 +51,8 @@ type Request struct {
 }
 
 var (
-	errBlocked  = errors.New("Недоступный пользователю элемент управления")
-	errWrongUse = errors.New("Неподходящий тип элемента управления для вызванного действия")
+	errBlocked  = wording.Error("Недоступный пользователю элемент управления")
+	errWrongUse = wording.Error("Неподходящий тип элемента управления для вызванного действия")
 )
 
 // Apply performs a call on the model. OpNavigate needs the server, and is the caller's.
@@ -74,7 +74,7 @@ func Apply(a *ui.App, r Request) error {
 	e := find(a, r.ID)
 	switch {
 	case e == nil:
-		return errors.New("UI object was not found: its form has closed")
+		return wording.Error("UI object was not found: its form has closed")
 	case e.Form == a.Commands.Form && len(a.Modals) == 0:
 		a.Press(e)
 		return nil

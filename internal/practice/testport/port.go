@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
+
+	"oko/internal/practice/wording"
 )
 
 // ErrLost means that the client has gone.
-var ErrLost = errors.New("TestClient connection was lost")
+var ErrLost = wording.Error("TestClient connection was lost")
 
 // Reply answers a Request, once the client has finished what the request began.
 type Reply struct {

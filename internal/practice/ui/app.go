@@ -239,7 +239,7 @@ func (a *App) Tick(now time.Time) (changed bool) {
 
 func (a *App) idle() bool {
 	in := a.Active().Editing()
-	return !a.Waiting() && a.Popup == nil && len(a.Modals) == 0 && (in == nil || !in.dirty)
+	return !a.Waiting() && a.Popup == nil && len(a.Modals) == 0 && (in == nil || !in.dirty && in.element.Kind != Column)
 }
 
 // reload fetches the data and refreshes the open lists.

@@ -104,7 +104,7 @@ func (e *Element) add(child *Element) *Element {
 	a := e.Form.app
 	a.lastID++
 	child.ID, child.Form, child.Parent = a.lastID, e.Form, e
-	if a.Has(config.Moved) && (e.Kind == Columns || e.Kind == Bar) && !e.Form.Dialog {
+	if a.Has(config.Moved) && e.Kind == Columns {
 		child.Right = !child.Right
 		e.Children = slices.Insert(e.Children, 0, child)
 	} else {

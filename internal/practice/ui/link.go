@@ -1,17 +1,16 @@
 package ui
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 
 	"oko/internal/practice/config"
 	"oko/internal/practice/data"
+	"oko/internal/practice/wording"
 )
 
 // ErrLink means that a navigation link leads nowhere.
-var ErrLink = errors.New("Не удалось перейти по ссылке")
+var ErrLink = wording.Error("Не удалось перейти по ссылке")
 
 // Follow opens a link for the user, who is told in a dialog if it is bad.
 func (a *App) Follow(link string) {
@@ -68,7 +67,7 @@ func (a *App) OpenForm(fullName string) error {
 	case report != nil && short == reportFormName:
 		a.openReport(report)
 	default:
-		return fmt.Errorf("Неизвестное имя формы %q", fullName)
+		return wording.Errorf("Неизвестное имя формы %q", fullName)
 	}
 	return nil
 }

@@ -131,10 +131,12 @@ func (in *Input) Create() {
 	in.app().openObject(o, in.choose)
 }
 
-// OpenValue opens the referenced object.
+// OpenValue opens the referenced object, or the choice form if there is none yet.
 func (in *Input) OpenValue() {
 	if o := in.app().Get(in.Value()); o != nil {
 		in.app().openObject(o.Clone(), nil)
+	} else if in.Choosable() {
+		in.OpenChoice()
 	}
 }
 

@@ -27,6 +27,7 @@ const (
 	Press               // the left button, at At
 	Drag                // the pointer moved with the left button down
 	Release             // the left button
+	Menu                // the right button, at At
 	Wheel               // Notches, positive down
 	Ping                // call Answer once the earlier events are on the screen
 	Quit                // the user closes the window

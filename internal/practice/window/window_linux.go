@@ -149,6 +149,8 @@ func (w *x11) button(e xproto.ButtonPressEvent) {
 	switch e.Detail {
 	case xproto.ButtonIndex1:
 		event.Kind = Press
+	case xproto.ButtonIndex3:
+		event.Kind = Menu
 	case xproto.ButtonIndex4:
 		event.Kind, event.Notches = Wheel, -1
 	case xproto.ButtonIndex5:
