@@ -31,50 +31,82 @@ type Match struct {
 // whole numbers only, and not where the screen negates them; docs/perception.md
 // has the rules. An empty phrase is an error.
 func (r *Reader) Find(ctx context.Context, frame *image.RGBA, text string) (Match, error) {
-	want, err := phrase.Parse(text)
+	s, err := r.newSearch(ctx, frame, text)
 	if err != nil {
 		return Match{}, err
 	}
-	match, err := r.search(ctx, r.viewOf(frame), want)
-	if !match.Line.Box.Empty() {
-		match.Line.Box = match.Line.Box.Add(frame.Rect.Min)
-	}
-	return match, err
+	return s.find(ctx)
 }
 
-func (r *Reader) search(ctx context.Context, v *view, want phrase.Phrase) (Match, error) {
+// Absent reports whether a phrase is surely not in a frame or a sub-image: Find
+// misses it, and no line could be a misreading of it. Nearest is the line that
+// holds or resembles the phrase, or else the nearest miss, if there is one.
+func (r *Reader) Absent(ctx context.Context, frame *image.RGBA, text string) (absent bool, nearest Line, err error) {
+	s, err := r.newSearch(ctx, frame, text)
+	if err != nil {
+		return false, Line{}, err
+	}
+	match, err := s.find(ctx)
+	if err != nil || match.Found {
+		return false, match.Line, err
+	}
+	if place, ok := s.want.Resembles(s.rows); ok {
+		return false, s.line(place.Text, place.Box), nil
+	}
+	return true, match.Line, nil
+}
+
+// search is one look for a phrase in one frame. Its rows gain readings as it goes.
+type search struct {
+	reader *Reader
+	want   phrase.Phrase
+	corner image.Point
+	rows   []*phrase.Row
+	source map[*phrase.Row]*textRow
+}
+
+func (r *Reader) newSearch(ctx context.Context, frame *image.RGBA, text string) (*search, error) {
+	want, err := phrase.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	v := r.viewOf(frame)
 	readings, err := r.readPieces(ctx, v.pieces, firstPass)
 	if err != nil {
-		return Match{}, err
+		return nil, err
 	}
-	var all []*phrase.Row
-	rowOf := map[*phrase.Row]*textRow{}
+	s := &search{reader: r, want: want, corner: frame.Rect.Min, source: map[*phrase.Row]*textRow{}}
 	rows := rowsOf(v, readings)
 	for _, row := range rows {
 		row.linkRight(v.page, rows)
 		row.linkDown(v.page, rows)
-		all, rowOf[row.Row] = append(all, row.Row), row
+		s.rows, s.source[row.Row] = append(s.rows, row.Row), row
 	}
-	if place, ok := want.Find(all); ok {
-		return Match{true, Line{place.Text, place.Box}}, nil
-	}
+	return s, nil
+}
 
+func (s *search) line(text string, box image.Rectangle) Line { return Line{text, box.Add(s.corner)} }
+
+func (s *search) find(ctx context.Context) (Match, error) {
+	if place, ok := s.want.Find(s.rows); ok {
+		return Match{true, s.line(place.Text, place.Box)}, nil
+	}
 	var near []*textRow
 	var miss Line
-	for _, row := range want.Near(all) {
+	for _, row := range s.want.Near(s.rows) {
 		if len(near) < rereadRows {
-			near = append(near, rowOf[row])
+			near = append(near, s.source[row])
 		}
-		if miss.Text == "" && rowOf[row].legible {
-			miss = Line{row.Text(), rowOf[row].box}
+		if miss.Text == "" && s.source[row].legible {
+			miss = s.line(row.Text(), s.source[row].box)
 		}
 	}
 	for _, round := range rereadings {
-		if err := r.reread(ctx, near, round); err != nil {
+		if err := s.reader.reread(ctx, near, round); err != nil {
 			return Match{}, err
 		}
-		if place, ok := want.Find(all); ok {
-			return Match{true, Line{place.Text, place.Box}}, nil
+		if place, ok := s.want.Find(s.rows); ok {
+			return Match{true, s.line(place.Text, place.Box)}, nil
 		}
 	}
 	return Match{Line: miss}, nil

@@ -146,3 +146,18 @@ func BenchmarkFullScreen(b *testing.B) {
 		})
 	}
 }
+
+func TestAbsent(t *testing.T) {
+	r, frame := newReader(t), form(t).RGBA
+	for text, want := range map[string]bool{
+		"карандаш": false, "карандаж": false, "Светлый загаловок": false, "Всего 7300": false, "документ не проведен": false,
+		"документ проведен": true, "Всего 7800": true, "730": true, "Отказано": true,
+	} {
+		if got, nearest, err := r.Absent(t.Context(), frame, text); got != want || err != nil || !got && nearest.Box.Empty() {
+			t.Errorf("%q: absent is %v, nearest %+v, %v", text, got, nearest, err)
+		}
+	}
+	if absent, _, err := r.Absent(t.Context(), frame, " "); absent || err == nil {
+		t.Error("an empty phrase is accepted")
+	}
+}

@@ -15,10 +15,7 @@ const sureEnough = 85
 // may mend letters that the first one garbled and nothing else.
 func (p Phrase) agrees(part []cursor, opening, closing bool) bool {
 	row := part[0].row
-	matched := make([]token, len(part))
-	for i, c := range part {
-		matched[i] = c.token()
-	}
+	matched := tokensOf(part)
 	for _, tokens := range row.readings {
 		from, to := covered(tokens, part)
 		if opening && p.negated(row, tokens[:from]) || countNegations(tokens[from:to]) > countNegations(matched) {

@@ -69,6 +69,14 @@ type cursor struct {
 func (c cursor) tokens() []token { return c.row.readings[c.reading] }
 func (c cursor) token() token    { return c.tokens()[c.index] }
 
+func tokensOf(path []cursor) []token {
+	tokens := make([]token, len(path))
+	for i, c := range path {
+		tokens[i] = c.token()
+	}
+	return tokens
+}
+
 // Find returns the first place that holds the phrase.
 func (p Phrase) Find(rows []*Row) (Place, bool) {
 	for _, row := range rows {
@@ -178,12 +186,8 @@ func textAround(part []cursor) string {
 	}
 	first := part[0].row.readings[0]
 	from, to := covered(first, part)
-	tokens := slices.Clone(first[:from])
-	for _, c := range part {
-		tokens = append(tokens, c.token())
-	}
 	var text strings.Builder
-	for _, t := range append(tokens, first[to:]...) {
+	for _, t := range slices.Concat(first[:from], tokensOf(part), first[to:]) {
 		if !t.glued {
 			text.WriteByte(' ')
 		}
