@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -61,16 +62,15 @@ func (c *cli) execute(cmd *cobra.Command, f *runFlags, start func(runner.Setup, 
 	if err != nil {
 		return err
 	}
-	if cmd.Flags().Changed("timeout") {
-		if settings.Limits.Time.Duration = f.timeout; f.timeout <= 0 {
-			return errors.New("--timeout must be above zero")
-		}
+	if cmd.Flags().Changed("timeout") && f.timeout <= 0 {
+		return errors.New("--timeout must be above zero")
 	}
 	chosen, release, err := c.target(cmd, &f.targetFlags, settings)
 	if err != nil {
 		return err
 	}
 	defer release()
+	settings.Limits.Time.Duration = cmp.Or(f.timeout, chosen.TimeLimit(), settings.Limits.Time.Duration)
 
 	console := report.NewConsole(c.stderr)
 	summary, err := start(runner.Setup{Config: settings, Target: chosen, Vault: c.vault, Out: f.out, Listener: console.Hear}, console)

@@ -28,7 +28,7 @@ type Run struct {
 	Processes
 	// Stages holds the reports of server stages, under the names that the bridge's tools give them.
 	Stages map[string]json.RawMessage
-	// LastScreen is the screen at the end of a run that did not pass, if there was one.
+	// LastScreen is the screen at the end of the run. A pass usually has none.
 	LastScreen *image.RGBA
 }
 

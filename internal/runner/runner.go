@@ -127,7 +127,7 @@ func (r *run) withApplication(ctx context.Context, connect bridge.Startup, work 
 		err = r.session.Explain(ctx, verdict.Cause(watched, work(watched)))
 		stop()
 	}
-	if err != nil {
+	if err != nil || r.session.AlwaysCapture {
 		r.result.LastScreen = r.session.Screen()
 	}
 	closeErr := r.session.Close(ctx)

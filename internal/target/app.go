@@ -39,6 +39,8 @@ func (a app) String() string { return strings.Join(a.words, " ") }
 
 func (a app) Bridge() *bridge.Service { return nil }
 
+func (a app) TimeLimit() time.Duration { return 0 }
+
 func (a app) Check() error { return findProgram(a.words[0]) }
 
 func findProgram(name string) error {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"time"
 
 	"oko/desktop"
 	"oko/internal/journal"
@@ -75,6 +76,13 @@ func (t *oneC) String() string { return t.Name }
 
 func (t *oneC) Bridge() *bridge.Service { return t.server }
 
+func (t *oneC) TimeLimit() time.Duration {
+	if t.Worker == nil {
+		return 0
+	}
+	return t.trial.StartupTimeout + t.trial.Timeout
+}
+
 func (t *oneC) Check() error {
 	if t.missing != nil || t.trial.Dir != "" {
 		// In a working folder of its own, a relative path is not ours to resolve.
@@ -98,6 +106,7 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 		return err
 	}
 	s.o.Vault.Hide(c.plan.Secrets...)
+	s.AlwaysCapture = c.plan.CaptureOnFinish
 	if t.jobs != nil {
 		// A bridge that does not answer is known before 1C is started for nothing.
 		s.o.Journal.Doingf(journal.Connect, "asking the bridge for its capabilities")

@@ -29,6 +29,8 @@ type Target interface {
 	Check() error
 	// Bridge returns the service in the application's base, or nil.
 	Bridge() *bridge.Service
+	// TimeLimit is the target's own limit on a run, or zero.
+	TimeLimit() time.Duration
 	start(ctx context.Context, s *Session) error
 }
 
@@ -60,6 +62,8 @@ type Session struct {
 	TestClient *bridge.Client
 	Forms      *semantic.Session
 	Processes  report.Processes
+	// AlwaysCapture asks for a screenshot after a pass too.
+	AlwaysCapture bool
 
 	o       Options
 	process *desktop.Process
