@@ -16,6 +16,8 @@ import (
 
 // Options describe a desktop.
 type Options struct {
+	// Mode says which desktop to use. Zero means Hidden.
+	Mode Mode
 	// Size is the screen's size in pixels, each side from 100 to 8192. Zero means 1280 by 800.
 	Size image.Point
 	// KeyPause is the time between typed characters. Zero means full speed.
@@ -48,6 +50,9 @@ type Desktop struct {
 // A missing dependency gives a *MissingError, and a system with no hidden desktop an error that wraps
 // errors.ErrUnsupported.
 func Start(ctx context.Context, o Options) (*Desktop, error) {
+	if err := o.Mode.Check(); err != nil {
+		return nil, err
+	}
 	if o.Size == (image.Point{}) {
 		o.Size = image.Pt(1280, 800)
 	}
