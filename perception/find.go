@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 	"sync"
 
 	"oko/perception/internal/phrase"
@@ -12,6 +13,9 @@ import (
 
 // rereadRows bounds the rows that are read again after a miss.
 const rereadRows = 10
+
+// confirmation is the second reading that digits need. Its process is the one that the first pass keeps ready.
+var confirmation = pass{languages: firstPass.languages, body: 28}
 
 // rereadings are tried round by round; the passes of one round run side by side.
 var rereadings = [][]pass{
@@ -91,25 +95,39 @@ func (s *search) find(ctx context.Context) (Match, error) {
 	if place, ok := s.want.Find(s.rows); ok {
 		return Match{true, s.line(place.Text, place.Box)}, nil
 	}
-	var near []*textRow
-	var miss Line
-	for _, row := range s.want.Near(s.rows) {
-		if len(near) < rereadRows {
-			near = append(near, s.source[row])
-		}
-		if miss.Text == "" && s.source[row].legible {
-			miss = s.line(row.Text(), s.source[row].box)
-		}
+	candidates := s.want.Candidates(s.rows)
+	if match, err := s.retry(ctx, candidates, confirmation); err != nil || match.Found {
+		return match, err
 	}
+	near := slices.Concat(candidates, slices.DeleteFunc(s.want.Near(s.rows), func(row *phrase.Row) bool {
+		return slices.Contains(candidates, row)
+	}))
 	for _, round := range rereadings {
-		if err := s.reader.reread(ctx, near, round); err != nil {
-			return Match{}, err
-		}
-		if place, ok := s.want.Find(s.rows); ok {
-			return Match{true, s.line(place.Text, place.Box)}, nil
+		if match, err := s.retry(ctx, near, round...); err != nil || match.Found {
+			return match, err
 		}
 	}
-	return Match{Line: miss}, nil
+	for _, row := range near {
+		if s.source[row].legible {
+			return Match{Line: s.line(row.Text(), s.source[row].box)}, nil
+		}
+	}
+	return Match{}, nil
+}
+
+// retry reads the first of the rows again and looks for the phrase.
+func (s *search) retry(ctx context.Context, rows []*phrase.Row, passes ...pass) (Match, error) {
+	var again []*textRow
+	for _, row := range rows[:min(len(rows), rereadRows)] {
+		again = append(again, s.source[row])
+	}
+	if err := s.reader.reread(ctx, again, passes); err != nil {
+		return Match{}, err
+	}
+	if place, ok := s.want.Find(s.rows); ok {
+		return Match{true, s.line(place.Text, place.Box)}, nil
+	}
+	return Match{}, nil
 }
 
 // reread adds to each row its reading in each pass.
@@ -127,9 +145,9 @@ func (r *Reader) reread(ctx context.Context, rows []*textRow, passes []pass) err
 	if err := cmp.Or(errs...); err != nil {
 		return err
 	}
-	for _, readings := range results {
+	for i, readings := range results {
 		for _, row := range rows {
-			row.addReading(readings)
+			row.addReading(readings, passes[i])
 			readings = readings[len(row.pieces):]
 		}
 	}

@@ -123,11 +123,9 @@ func (r *Reader) Read(ctx context.Context, frame *image.RGBA) ([]Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	var lines []Line
-	for _, row := range rowsOf(v, readings) {
-		if row.legible {
-			lines = append(lines, Line{Text: row.Text(), Box: row.box.Add(frame.Rect.Min)})
-		}
+	lines := linesOf(rowsOf(v, readings))
+	for i := range lines {
+		lines[i].Box = lines[i].Box.Add(frame.Rect.Min)
 	}
 	return lines, nil
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-
-	"oko/perception/internal/layout"
 )
 
 func form(t testing.TB) *canvas {
@@ -117,33 +115,6 @@ func TestReadHonoursItsContext(t *testing.T) {
 	cancel()
 	if _, err := newReader(t).Read(ctx, form(t).RGBA); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-// BenchmarkFullScreen gives the costs of one 1920x1080 frame of 370 lines of text.
-func BenchmarkFullScreen(b *testing.B) {
-	c := newCanvas(b, plainStyle, 1920, 1080)
-	for i := range 37 * 10 {
-		x, y := 10+190*(i%10), 2+29*(i/10)
-		c.outline(image.Rect(x, y, x+191, y+30))
-		c.text(x+6, y+19, []string{"Поступление товаров", "12 345,00", "Основной склад"}[i%3])
-	}
-	r := newReader(b)
-	if _, err := r.Read(b.Context(), c.RGBA); err != nil {
-		b.Fatal(err)
-	}
-	other := filled(1920, 1080, white)
-	copy(other.Pix, c.Pix)
-	for name, run := range map[string]func(){
-		"segment":        func() { layout.Analyse(c.RGBA) },
-		"read unchanged": func() { _, _ = r.Read(b.Context(), c.RGBA) },
-		"diff unchanged": func() { Diff(c.RGBA, other) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				run()
-			}
-		})
 	}
 }
 

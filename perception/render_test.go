@@ -84,6 +84,24 @@ func (c *canvas) text(x, y int, text string) image.Rectangle {
 	return image.Rect(x, y-c.size, d.Dot.X.Round(), y+c.size/3)
 }
 
+// subpixel smooths a picture drawn three times too large as an LCD screen does, giving each colour its own third of a pixel.
+func subpixel(large *image.RGBA) *image.RGBA {
+	out := filled(large.Rect.Dx()/3, large.Rect.Dy()/3, white)
+	for y := range out.Rect.Dy() {
+		for third := range 3 * out.Rect.Dx() {
+			sum := 0
+			for i, weight := range []int{1, 2, 3, 2, 1} {
+				x := min(max(third+i-2, 0), large.Rect.Dx()-1)
+				for dy := range 3 {
+					sum += weight * int(row(large, 3*y+dy)[4*x+third%3])
+				}
+			}
+			row(out, y)[4*(third/3)+third%3] = byte(sum / 27)
+		}
+	}
+	return out
+}
+
 func (c *canvas) outline(r image.Rectangle) {
 	for _, side := range []image.Rectangle{
 		image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+1), image.Rect(r.Min.X, r.Max.Y-1, r.Max.X, r.Max.Y),

@@ -16,6 +16,7 @@ import (
 type textRow struct {
 	*phrase.Row
 	pieces   []piece
+	words    []inkedWord
 	box      image.Rectangle
 	baseline int
 	xHeight  float64
@@ -35,7 +36,7 @@ func rowsOf(v *view, readings [][]tesseract.Word) []*textRow {
 			words = append(words, readings[i])
 		}
 		if len(words) > 0 {
-			row.addReading(words)
+			row.addReading(words, firstPass)
 			rows = append(rows, row)
 		}
 	}
@@ -49,7 +50,7 @@ func (r *textRow) add(p piece, words []tesseract.Word) {
 			r.xHeight *= 0.75 // the body is that of capitals
 		}
 	}
-	r.pieces = append(r.pieces, p)
+	r.pieces, r.words = append(r.pieces, p), append(r.words, inkedWordsOf(p, words)...)
 	r.box = r.box.Union(p.cutting.Rect.Inset(1))
 	r.legible = r.legible || isText(words)
 }
@@ -65,7 +66,7 @@ func countFunc(text string, is func(rune) bool) int {
 }
 
 // addReading takes the words of each of the row's pieces.
-func (r *textRow) addReading(readings [][]tesseract.Word) {
+func (r *textRow) addReading(readings [][]tesseract.Word, how pass) {
 	var words []phrase.Word
 	for i, p := range r.pieces {
 		if len(readings[i]) == 0 {
@@ -76,7 +77,7 @@ func (r *textRow) addReading(readings [][]tesseract.Word) {
 			words = append(words, phrase.Word(w))
 		}
 	}
-	r.AddReading(words)
+	r.AddReading(words, how.body)
 }
 
 // nextInRow returns the piece that follows piece i after one space, or -1.

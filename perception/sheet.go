@@ -1,11 +1,13 @@
 package perception
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
 	"regexp"
 	"slices"
+	"sync"
 
 	"golang.org/x/image/draw"
 
@@ -17,6 +19,9 @@ const (
 	sheetGap       = 16
 	sheetMaxHeight = 12000 // Tesseract refuses sides above 32767
 	sheetMaxWidth  = 30000
+
+	// From this many cuttings on, a second process saves more time than it takes to start.
+	worthSharing = 80
 )
 
 // pass is one way of reading a piece.
@@ -38,6 +43,20 @@ type slot struct {
 // readSheets reads cuttings by stacking them on sheets. It returns the words of
 // each, with boxes relative to the cutting's corner.
 func readSheets(ctx context.Context, engine *tesseract.Engine, cuttings []*image.Gray, how pass) ([][]tesseract.Word, error) {
+	if len(cuttings) < worthSharing {
+		return readInTurn(ctx, engine, cuttings, how)
+	}
+	var halves [2][][]tesseract.Word
+	var errs [2]error
+	var reading sync.WaitGroup
+	for i, half := range [][]*image.Gray{cuttings[:len(cuttings)/2], cuttings[len(cuttings)/2:]} {
+		reading.Go(func() { halves[i], errs[i] = readInTurn(ctx, engine, half, how) })
+	}
+	reading.Wait()
+	return slices.Concat(halves[:]...), cmp.Or(errs[:]...)
+}
+
+func readInTurn(ctx context.Context, engine *tesseract.Engine, cuttings []*image.Gray, how pass) ([][]tesseract.Word, error) {
 	var all [][]tesseract.Word
 	for len(all) < len(cuttings) {
 		slots := arrange(cuttings[len(all):], how)

@@ -14,6 +14,9 @@ var (
 	// auxiliaries may stand between a negation and its word: «не может быть проведен».
 	auxiliaries = keys("был была было были будет будут быть может могут еще удалось be been being yet")
 
+	// garbledNot is «не» with one letter misread. None of these is a Russian word.
+	garbledNot = keys("ве пе ие uе ке ме нс нз нэ нв")
+
 	// digitLike is what a digit or a group of zeros turns into when it is misread.
 	digitLike  = regexp.MustCompile(`^([ЗзбIl|\]` + Unread + `]|[OОoо0]{3})$`)
 	shortGroup = regexp.MustCompile(`^-?[1-9]\d{0,2}( \d{3})*$`)
@@ -97,6 +100,9 @@ func (p Phrase) runsOn(beyond []token, touching bool, edge token) bool {
 
 // negated reports whether a negation leads up to the phrase, in the tokens before it or in a neighbouring row.
 func (p Phrase) negated(row *Row, before []token) bool {
+	if n := len(before); n > 0 && hasScript(p.tokens[0].text, unicode.Cyrillic) && slices.Contains(garbledNot, before[n-1].key) {
+		return true
+	}
 	before = withoutAuxiliaries(before)
 	if len(before) > 0 {
 		return p.endsInNegation(before)
@@ -134,6 +140,11 @@ func (p Phrase) endsInNegation(tokens []token) bool {
 		return !hasScript(first, unicode.Cyrillic) && digitsOf(first) == "" && hasScript(last.text, unicode.Latin)
 	}
 	return isNegation(last)
+}
+
+// IsNegation reports whether a word is a negation, in either alphabet's look-alikes.
+func IsNegation(text string) bool {
+	return slices.ContainsFunc(tokenize([]Word{{Text: text}}), func(t token) bool { return isNegation(t) || t.key == Key("no") })
 }
 
 func isNegation(t token) bool {

@@ -3,6 +3,7 @@ package phrase
 import (
 	"errors"
 	"image"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,7 @@ type Row struct {
 
 	texts    []string
 	readings [][]token
+	sizes    []int // that each reading was enlarged to
 }
 
 // Neighbour is a row beside another, or on the line before or after it.
@@ -28,14 +30,14 @@ type Neighbour struct {
 // Unread is the text of a word whose ink could not be read. It may be a digit.
 const Unread = "\uFFFD"
 
-// AddReading adds one way of reading the row. Later ones are trusted less than the first.
-func (r *Row) AddReading(words []Word) {
+// AddReading adds one way of reading the row, enlarged to the given size. Later ones are trusted less than the first.
+func (r *Row) AddReading(words []Word, size int) {
 	texts := make([]string, len(words))
 	for i, w := range words {
 		texts[i] = w.Text
 	}
 	r.texts = append(r.texts, strings.TrimSpace(strings.ReplaceAll(strings.Join(texts, " "), Unread, "")))
-	r.readings = append(r.readings, tokenize(words))
+	r.readings, r.sizes = append(r.readings, tokenize(words)), append(r.sizes, size)
 }
 
 // Text is the row's first reading.
@@ -57,7 +59,6 @@ func Parse(text string) (Phrase, error) {
 type Place struct {
 	Text string // of the rows that hold it
 	Box  image.Rectangle
-	Rows []*Row
 }
 
 // cursor points at a token of one reading of a row.
@@ -77,18 +78,51 @@ func tokensOf(path []cursor) []token {
 	return tokens
 }
 
-// Find returns the first place that holds the phrase.
+// Find returns the first place that holds the phrase, with its digits confirmed by a reading at another size.
 func (p Phrase) Find(rows []*Row) (Place, bool) {
-	for _, row := range rows {
-		for reading, tokens := range row.readings {
-			for index := range tokens {
-				if path := p.follow(nil, cursor{row, reading, index}); path != nil {
-					return placeOf(path), true
+	for path := range p.matches(rows) {
+		if p.confirmed(path) {
+			return placeOf(path), true
+		}
+	}
+	return Place{}, false
+}
+
+// Candidates returns the rows that hold the phrase, confirmed or not.
+func (p Phrase) Candidates(rows []*Row) []*Row {
+	var holding []*Row
+	for path := range p.matches(rows) {
+		for _, c := range path {
+			if !slices.Contains(holding, c.row) {
+				holding = append(holding, c.row)
+			}
+		}
+	}
+	return holding
+}
+
+func (p Phrase) matches(rows []*Row) iter.Seq[[]cursor] {
+	return func(yield func([]cursor) bool) {
+		for c := range everyToken(rows) {
+			if path := p.follow(nil, c); path != nil && !yield(path) {
+				return
+			}
+		}
+	}
+}
+
+func everyToken(rows []*Row) iter.Seq[cursor] {
+	return func(yield func(cursor) bool) {
+		for _, row := range rows {
+			for reading, tokens := range row.readings {
+				for index := range tokens {
+					if !yield(cursor{row, reading, index}) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return Place{}, false
 }
 
 // follow extends path, the tokens matched so far, by the one at c and on to the end of the phrase.
@@ -169,7 +203,6 @@ func placeOf(path []cursor) Place {
 	var place Place
 	var texts []string
 	for _, part := range byRow(path) {
-		place.Rows = append(place.Rows, part[0].row)
 		texts = append(texts, textAround(part))
 		for _, c := range part {
 			place.Box = place.Box.Union(c.token().box)

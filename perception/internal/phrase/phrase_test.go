@@ -21,11 +21,15 @@ func words(text string, confidence float64) []Word {
 	return out
 }
 
+// rowOf makes a row with each reading at a size of its own. A lone reading is given twice.
 func rowOf(first string, later ...string) *Row {
 	row := &Row{}
-	row.AddReading(words(first, 60))
-	for _, text := range later {
-		row.AddReading(words(text, 95))
+	if len(later) == 0 {
+		later = []string{first}
+	}
+	row.AddReading(words(first, 60), 0)
+	for i, text := range later {
+		row.AddReading(words(text, 95), 1+i)
 	}
 	return row
 }
@@ -43,7 +47,7 @@ func found(t *testing.T, text string, rows ...*Row) bool {
 func TestRules(t *testing.T) {
 	for _, c := range []struct{ phrase, in, notIn string }{
 		{"Документ проведен", "документ проведён.|ДOKУMEHT ПPOBEДEH", "Документ не проведен|Документ проведение|Документ, проведен"},
-		{"проведен", "Нет, проведен|не записан, проведен|(проведен)", "не проведен|He проведен|непроведен|не-проведен|не был проведен|не «проведен»"},
+		{"проведен", "Нет, проведен|не записан, проведен|(проведен)", "не проведен|He проведен|ве проведен|ne проведен|нс проведен|непроведен|не-проведен|не был проведен|не «проведен»"},
 		{"не проведен", "Документ не проведен", "Документ проведен|вне проведен"},
 		{"saved", "Saved.|no, saved", "not saved|has not been saved|isn't saved|unsaved|no saved"},
 		{"ошибок", "5 ошибок", "нет ошибок|без ошибок"},
@@ -99,6 +103,25 @@ func TestLaterReadingsOnlyMendLetters(t *testing.T) {
 		if got := found(t, c.phrase, c.row); got != c.want {
 			t.Errorf("%q in %q: found is %v", c.phrase, c.row.texts, got)
 		}
+	}
+}
+
+func TestDigitsNeedASecondReading(t *testing.T) {
+	for readings, want := range map[string]bool{
+		"Итого 1500|Итого 1500": true, "Итого 1500|Wtoro 1 500": true, "Итого 1500|Итого 1600|Итого 1500|Итого 1500": true,
+		"Итого 1500|Итого 1600": false, "Итого 1500|Итого -1500": false, "Итого 1500|Итого ~1500": false,
+		"Итого 1500|Итого 15,00": false, "Итого 1500|Итого 15000": false, "Итого 1500|Итого 1600|Итого 1500": false,
+	} {
+		texts := strings.Split(readings, "|")
+		if got := found(t, "Итого 1500", rowOf(texts[0], texts[1:]...)); got != want {
+			t.Errorf("%s: found is %v", readings, got)
+		}
+	}
+	row := &Row{}
+	row.AddReading(words("Итого 1500", 99), 22)
+	row.AddReading(words("Итого 1500", 99), 22)
+	if found(t, "1500", row) || !found(t, "Итого", row) {
+		t.Error("readings at one size must do for letters and not for digits")
 	}
 }
 

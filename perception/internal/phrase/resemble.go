@@ -22,13 +22,9 @@ func (p Phrase) Resembles(rows []*Row) (Place, bool) {
 	s := suspicion{Phrase: p, want: outlinesOf(p.tokens)}
 	s.affirmed = outlinesOf(slices.DeleteFunc(slices.Clone(p.tokens), isNegation))
 	s.allowed = (len(slices.DeleteFunc(slices.Clone(s.want.shown), inNumber)) + 2) / 6
-	for _, row := range rows {
-		for reading, tokens := range row.readings {
-			for index := range tokens {
-				if path := s.extend(nil, cursor{row, reading, index}); path != nil {
-					return placeOf(path), true
-				}
-			}
+	for c := range everyToken(rows) {
+		if path := s.extend(nil, c); path != nil {
+			return placeOf(path), true
 		}
 	}
 	return Place{}, false
