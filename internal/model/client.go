@@ -37,6 +37,8 @@ type Answer struct {
 	Text     string
 	// Unusable, when set, says why nothing in Text may be executed.
 	Unusable string
+	// Cut is set when that is because the reply reached the token limit.
+	Cut bool
 }
 
 // Compose builds the messages for a provider, whose family may differ from the last one's. With lean it

@@ -126,7 +126,7 @@ func TestDeadAndStalledEndpoints(t *testing.T) {
 	stalled.Timeout = 20 * time.Millisecond
 	client, _ := quick(Provider{BaseURL: dead.URL, Model: "dead"}, stalled)
 	_, err := client.Ask(t.Context(), compose)
-	for _, want := range []string{"model dead: the endpoint cannot be reached", "refused", "model first: no answer in 20ms"} {
+	for _, want := range []string{"model dead: the endpoint cannot be reached", "refused", "model first: no answer in 20ms", "`timeout:`"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v lacks %q", err, want)
 		}
@@ -163,6 +163,21 @@ func TestRequestsAdaptToTheServer(t *testing.T) {
 	}
 	if last["temperature"] != nil || string(last["max_tokens"]) != "4096" || !strings.Contains(e.Requests()[3].Text, "lean") {
 		t.Errorf("last request %s", e.Requests()[3].Body)
+	}
+}
+
+func TestAnExplicitTokenLimitStays(t *testing.T) {
+	e := mt.Start(t, mt.Raw(200, `{"choices":[{"finish_reason":"length","message":{"content":"Thought: hm"}}]}`))
+	p := at(e)
+	p.MaxTokens = 64
+	client, _ := quick(p)
+	for i := range 2 {
+		if answer, err := client.Ask(t.Context(), compose); err != nil || !answer.Cut {
+			t.Fatalf("%+v, %v", answer, err)
+		}
+		if limit := string(fieldsOf(t, e.Requests()[i])["max_tokens"]); limit != "64" {
+			t.Errorf("request %d allows %s tokens", i+1, limit)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 const (
 	defaultTimeout   = 3 * time.Minute
 	defaultMaxTokens = 2048
-	// ceilingMaxTokens is how far the limit is raised for a model that reasons its budget away.
+	// ceilingMaxTokens is how far the default limit is raised for a model that reasons its budget away.
 	ceilingMaxTokens = 16384
 )
 
@@ -58,8 +58,10 @@ func (e *endpoint) send(ctx context.Context, messages []prompt.Message, usage *U
 
 	switch {
 	case choice.FinishReason == openai.FinishReasonLength:
-		answer.Unusable = "it was cut off at the token limit; think more briefly"
-		e.wire.maxTokens = max(e.wire.maxTokens, min(2*e.wire.maxTokens, ceilingMaxTokens))
+		answer.Cut, answer.Unusable = true, "it was cut off at the token limit; think more briefly"
+		if e.MaxTokens == 0 {
+			e.wire.maxTokens = min(2*e.wire.maxTokens, ceilingMaxTokens)
+		}
 	case choice.FinishReason == openai.FinishReasonContentFilter:
 		answer.Unusable = "the provider's content filter stopped it"
 	case choice.Message.Refusal != "":

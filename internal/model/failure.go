@@ -43,7 +43,7 @@ func classify(err error, timeout time.Duration) *failure {
 	case errors.As(err, &known):
 		return known
 	case errors.Is(err, context.DeadlineExceeded):
-		return &failure{remedy: retry, message: fmt.Sprintf("no answer in %s", timeout)}
+		return &failure{remedy: retry, message: fmt.Sprintf("no answer in %s (the provider's `timeout:` in oko.yaml allows more)", timeout)}
 	case errors.As(err, &transport):
 		// The URL is left out: it may hold a key.
 		return &failure{remedy: retry, message: "the endpoint cannot be reached: " + transport.Err.Error()}

@@ -18,7 +18,7 @@ type Provider struct {
 	Image image.Point
 	// Timeout bounds one request, including reading its body.
 	Timeout time.Duration
-	// MaxTokens bounds a reply; zero is the default.
+	// MaxTokens bounds a reply; zero is the default, which grows after a cut reply.
 	MaxTokens int
 	// Body holds extra fields of the request, such as a vendor's switch for thinking.
 	Body map[string]json.RawMessage
