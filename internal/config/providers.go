@@ -40,6 +40,9 @@ func (p Provider) check(node *strictyaml.Node, problems *strictyaml.Problems) {
 	if p.Model == "" || p.BaseURL == "" {
 		problems.Addf(node, "a provider needs a model and a baseUrl")
 	}
+	if _, err := parseAddress(p.BaseURL); p.BaseURL != "" && len(secret.Names(p.BaseURL)) == 0 && err != nil {
+		problems.Addf(node.Get("baseUrl"), "%v", err)
+	}
 	if _, err := family.Parse(p.Family); p.Family != "" && err != nil {
 		problems.Addf(node.Get("family"), "%v", err)
 	}
@@ -53,7 +56,7 @@ func (p Provider) check(node *strictyaml.Node, problems *strictyaml.Problems) {
 
 // ModelFlags are the command line's word on the model.
 type ModelFlags struct {
-	// Model replaces the first provider's, and Family every provider's.
+	// Model puts the provider that has it first, or else replaces the first one's. Family replaces every provider's.
 	Model, Family string
 }
 
@@ -64,24 +67,24 @@ func (c Config) Models(flags ModelFlags, getenv func(string) string, vault *secr
 	name := cmp.Or(flags.Model, getenv("OPENAI_MODEL"))
 	address, key := getenv("OPENAI_BASE_URL"), getenv("OPENAI_API_KEY")
 	vault.Hide(key)
+	named := slices.IndexFunc(listed, func(p Provider) bool { return p.Model == cmp.Or(name, listed[0].Model) })
 	switch {
 	case address != "" || len(listed) == 0 && key != "" && name != "":
-		if len(listed) > 0 {
-			name = cmp.Or(name, listed[0].Model)
+		p := Provider{Model: name}
+		if named >= 0 {
+			// A provider of the file with that model still says how to talk to it.
+			p = listed[named]
 		}
-		if name == "" {
+		if p.Model == "" {
 			return nil, errors.New("no model is configured: OPENAI_BASE_URL is set, but OPENAI_MODEL is not")
 		}
-		// A provider of the file with that model still says how to talk to it.
-		var p Provider
-		if i := slices.IndexFunc(listed, func(p Provider) bool { return p.Model == name }); i >= 0 {
-			p = listed[i]
-		}
-		p.Model, p.BaseURL, p.APIKey = name, cmp.Or(address, openAI), key
+		p.BaseURL, p.APIKey = cmp.Or(address, openAI), key
 		listed = []Provider{p}
 	case len(listed) == 0:
 		return nil, ErrNoModel
-	case name != "" && name != listed[0].Model:
+	case named >= 0:
+		listed = slices.Concat(listed[named:named+1], listed[:named], listed[named+1:])
+	default:
 		listed[0] = Provider{Model: name, BaseURL: listed[0].BaseURL, APIKey: listed[0].APIKey, Timeout: listed[0].Timeout}
 	}
 
@@ -105,9 +108,9 @@ func (p Provider) resolve(vault *secret.Vault) (model.Provider, error) {
 	// A key that was pasted or read from a file often ends in a line break.
 	p.APIKey, p.BaseURL = strings.TrimSpace(p.APIKey), strings.TrimSpace(p.BaseURL)
 	vault.Hide(p.APIKey)
-	address, err := url.Parse(p.BaseURL)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return model.Provider{}, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must look like http://127.0.0.1:8080/v1")
+	address, err := parseAddress(p.BaseURL)
+	if err != nil {
+		return model.Provider{}, err
 	}
 	password, _ := address.User.Password()
 	vault.Hide(password)
@@ -123,6 +126,18 @@ func (p Provider) resolve(vault *secret.Vault) (model.Provider, error) {
 		resolved.Family, err = family.Parse(p.Family)
 	}
 	return resolved, err
+}
+
+// parseAddress does not quote a wrong address, which may hold a password.
+func parseAddress(baseURL string) (*url.URL, error) {
+	address, err := url.Parse(strings.TrimSpace(baseURL))
+	switch {
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return nil, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must look like http://127.0.0.1:8080/v1")
+	case strings.HasSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions"):
+		return nil, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must end before /chat/completions, which Oko adds")
+	}
+	return address, nil
 }
 
 // fill replaces the placeholders of settings.
