@@ -28,6 +28,7 @@ const (
 	workerFile      = "worker.json"
 	diagnosticsFile = "ui-diagnostics.json"
 	screenshotFile  = "screenshot.bmp"
+	framesDir       = "frames"
 	// manifestFile lists what Oko wrote, a name a line, so that the next run removes that and nothing else.
 	manifestFile = ".oko-run"
 )
@@ -63,18 +64,29 @@ func Claim(dir string) (*Folder, error) {
 	}
 	defer root.Close() //nolint:errcheck // a folder handle has nothing to flush
 
-	earlier := manifest(root, ".")
-	for _, pattern := range reserved {
-		names, _ := fs.Glob(root.FS(), pattern) // the patterns are well-formed
-		if i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(earlier, name) }); i >= 0 {
-			return nil, fmt.Errorf("the output folder %s holds %s, which Oko did not write and will not replace: choose another --out", dir, names[i])
-		}
+	if name, found := inTheWay(root); found {
+		return nil, fmt.Errorf("the output folder %s holds %s, which Oko did not write and will not replace: choose another --out", dir, name)
 	}
 	release(root, ".")
 	if err := root.WriteFile(manifestFile, nil, 0o644); err != nil {
 		return nil, fmt.Errorf("cannot write to the output folder %s: %w", dir, err)
 	}
 	return &Folder{Dir: dir, ours: map[string]bool{}, seed: maphash.MakeSeed(), frames: map[uint64]string{}}, nil
+}
+
+// inTheWay finds somebody's file under a name that a run needs.
+func inTheWay(root *os.Root) (name string, found bool) {
+	if info, err := root.Lstat(framesDir); err == nil && !info.IsDir() {
+		return framesDir, true
+	}
+	earlier := manifest(root, ".")
+	for _, pattern := range reserved {
+		names, _ := fs.Glob(root.FS(), pattern) // the patterns are well-formed
+		if i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(earlier, name) }); i >= 0 {
+			return names[i], true
+		}
+	}
+	return "", false
 }
 
 func manifest(root *os.Root, dir string) []string {
@@ -89,18 +101,21 @@ func release(root *os.Root, dir string) {
 		if strings.HasSuffix(name, "/") && filepath.IsLocal(name) && path != dir {
 			release(root, path)
 		}
-		_ = root.Remove(path)
+		if err := root.Remove(path); err == nil && filepath.Dir(path) != dir {
+			_ = root.Remove(filepath.Dir(path))
+		}
 	}
-	_ = root.Remove(filepath.Join(dir, "frames"))
 	_ = root.Remove(filepath.Join(dir, manifestFile))
 }
 
 // Sub claims a folder inside this one, for one scenario of several.
 func (f *Folder) Sub(name string) (*Folder, error) {
-	if err := f.list(name + "/"); err != nil {
+	// Listed only once it is ours, or the next run would remove whatever has that name.
+	sub, err := Claim(f.Path(name))
+	if err != nil {
 		return nil, err
 	}
-	return Claim(f.Path(name))
+	return sub, f.list(name + "/")
 }
 
 // Path returns the absolute path of a file in the folder.
@@ -166,7 +181,7 @@ func (f *Folder) SaveFrame(frame *image.RGBA) (string, error) {
 	f.mu.Lock()
 	name, known := f.frames[key]
 	if !known {
-		name = fmt.Sprintf("frames/%04d.png", len(f.frames)+1)
+		name = fmt.Sprintf("%s/%04d.png", framesDir, len(f.frames)+1)
 		f.frames[key] = name
 	}
 	f.mu.Unlock()

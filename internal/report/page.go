@@ -3,12 +3,14 @@ package report
 import (
 	"bytes"
 	"embed"
-	"fmt"
+	"encoding/json"
 	"html/template"
 	"image"
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"oko/internal/excerpt"
@@ -21,22 +23,63 @@ import (
 var pageFiles embed.FS
 
 var pages = template.Must(template.New("").Funcs(template.FuncMap{
-	"duration": func(ms int64) string {
-		return (time.Duration(ms) * time.Millisecond).Round(100 * time.Millisecond).String()
-	},
-	"excerpt": func(json []byte) string { return excerpt.Head(string(json), 600) },
+	"duration": duration, "value": value, "base": filepath.Base,
+	"meaning": func(s verdict.Status) string { return meanings[s] },
+	"route":   func(r scenarios.Route) string { return strings.ReplaceAll(string(r), "testclient", "TestClient") },
 }).ParseFS(pageFiles, "pages/*"))
+
+var meanings = map[verdict.Status]string{
+	verdict.Passed:      "Every step ran and every check held",
+	verdict.Failed:      "The application did not do what was expected, or the task was not achieved",
+	verdict.Broken:      "No verdict on the application: the run could not be carried out",
+	verdict.Unverified:  "The model says that it is done, and no check shows it",
+	verdict.Interrupted: "The run was stopped before its end",
+}
+
+func duration(ms int64) string {
+	length := time.Duration(ms) * time.Millisecond
+	if length >= time.Second {
+		length = length.Round(100 * time.Millisecond)
+	}
+	return length.String()
+}
+
+// value shows what a step read: a text as it is, without JSON's escapes, and anything else as JSON.
+func value(actual json.RawMessage) string {
+	var text *string
+	switch err := json.Unmarshal(actual, &text); {
+	case err != nil || text == nil:
+		return excerpt.Head(string(actual), 600)
+	case *text == "":
+		return "an empty text"
+	}
+	return "«" + excerpt.Head(*text, 600) + "»"
+}
 
 type runPage struct {
 	Run
-	Summary   Summary
-	Checks    []journal.Step
+	Summary Summary
+	// Planned is the number of steps that a scenario has, or zero.
+	Planned int
+	// Culprit is the step at which a run that did not pass ended, if that step failed.
+	Culprit   int
+	Checks    []check
+	Server    bool
+	Warnings  []journal.Event
 	Cards     []card
 	LastFrame string
 }
 
-type card struct {
+type check struct {
 	journal.Step
+	// Crop is the part of the frame in which the check read its text.
+	Crop image.Rectangle
+	Size image.Point
+}
+
+// card is a step with its frames, or the steps of a TestClient batch, which share theirs.
+type card struct {
+	Steps   []journal.Step
 	Figures []figure
 }
 
@@ -49,39 +92,84 @@ type figure struct {
 }
 
 func (f *Folder) writePage(r Run, s Summary, lastFrame string) error {
-	page := runPage{Run: r, Summary: s, LastFrame: lastFrame}
 	size := f.frameSize()
+	page := runPage{Run: r, Summary: s, LastFrame: lastFrame, Cards: cards(r.Steps, size)}
 	for _, step := range r.Steps {
+		page.Server = page.Server || step.Route == "server"
 		if step.Check {
-			page.Checks = append(page.Checks, step)
+			page.Checks = append(page.Checks, check{Step: step, Crop: crop(step, size), Size: size})
 		}
-		page.Cards = append(page.Cards, card{Step: step, Figures: figures(step, size)})
+	}
+	if last := len(r.Steps) - 1; r.Reason != nil && last >= 0 && r.Steps[last].Error != "" {
+		page.Culprit = r.Steps[last].Index
+	}
+	for _, e := range r.Events {
+		page.Planned = max(page.Planned, e.TotalSteps)
+		if e.Stage == journal.Warning && e.Step == nil {
+			page.Warnings = append(page.Warnings, e)
+		}
 	}
 	return f.render("run.html", page)
 }
 
-func figures(step journal.Step, size image.Point) []figure {
-	before := figure{Caption: "Before", File: step.Before, Size: size, At: step.At, To: step.To}
-	after := figure{Caption: "After", File: step.After, Size: size}
-	if len(step.Box) == 4 {
-		after.Box = image.Rect(step.Box[0], step.Box[1], step.Box[2], step.Box[3]).Inset(-4)
+func boxOf(step journal.Step) image.Rectangle {
+	if len(step.Box) != 4 {
+		return image.Rectangle{}
 	}
+	return image.Rect(step.Box[0], step.Box[1], step.Box[2], step.Box[3]).Inset(-4)
+}
+
+// crop keeps the neighbouring words, which show whether the text was read in the right place.
+func crop(step journal.Step, size image.Point) image.Rectangle {
+	box, margin := boxOf(step), image.Pt(110, 10)
+	if box.Empty() || step.After == "" {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{box.Min.Sub(margin), box.Max.Add(margin)}.Intersect(image.Rectangle{Max: size})
+}
+
+func cards(steps []journal.Step, size image.Point) []card {
+	var made []card
+	for len(steps) > 0 {
+		first := steps[0]
+		count := slices.IndexFunc(steps, func(s journal.Step) bool {
+			return s.Index != first.Index && (s.Route != first.Route || s.Route == scenarios.ViaScreen || s.Route == "" ||
+				s.Before != first.Before || s.After != first.After)
+		})
+		if count < 0 {
+			count = len(steps)
+		}
+		made = append(made, card{Steps: steps[:count], Figures: figures(steps[:count], size)})
+		steps = steps[count:]
+	}
+	return made
+}
+
+func figures(steps []journal.Step, size image.Point) []figure {
+	step := steps[0]
+	before := figure{Caption: "Before", File: step.Before, Size: size, At: step.At, To: step.To, Box: boxOf(step)}
+	after := figure{Caption: "After", File: step.After, Size: size}
 	switch {
 	case step.Before == "":
 		return nil
-	case step.Check:
-		after.Caption = "Checked screen"
+	case step.Check && len(steps) == 1 && step.After != "":
+		after.Caption, after.Box = "The screen that was checked", boxOf(step)
 		return []figure{after}
-	case step.After == "" || step.After == step.Before:
-		before.Caption = "Screen"
+	case step.After == "":
+		before.Caption = "The screen"
 		return []figure{before}
+	case step.After == step.Before:
+		before.Caption = "The screen, the same before and after"
+		return []figure{before}
+	case len(steps) > 1:
+		before.Caption, after.Caption = "Before these steps", "After them"
 	}
 	return []figure{before, after}
 }
 
 // frameSize is that of the first frame; a run has one screen.
 func (f *Folder) frameSize() image.Point {
-	content, _ := os.ReadFile(f.Path("frames/0001.png")) // a run may have no frame, and then needs no size
+	content, _ := os.ReadFile(f.Path(framesDir + "/0001.png")) // a run may have no frame, and then needs no size
 	config, _ := png.DecodeConfig(bytes.NewReader(content))
 	return image.Pt(config.Width, config.Height)
 }
@@ -92,43 +180,4 @@ func (f *Folder) render(name string, data any) error {
 		return err
 	}
 	return f.Write(PageFile, out.Bytes())
-}
-
-// severity orders statuses, so that a suite reports its worst. A failure outranks a lack of verdict: it
-// is a finding whatever else went wrong.
-var severity = map[verdict.Status]int{verdict.Unverified: 1, verdict.Broken: 2, verdict.Failed: 3, verdict.Interrupted: 4}
-
-// FinishSuite writes the totals of several scenarios, each of which has its own folder inside this one.
-// Planned is how many there were to run.
-func (f *Folder) FinishSuite(runID, name string, planned int, scenarios []Summary) (Summary, error) {
-	total := Summary{
-		RunID: runID, Name: name, Status: verdict.Passed, Scenarios: scenarios,
-		Artifacts: Artifacts{Summary: f.Path(SummaryFile), Report: f.Path(PageFile)},
-	}
-	type row struct {
-		Summary
-		Link string
-	}
-	var rows []row
-	passed := 0
-	for _, s := range scenarios {
-		total.DurationMs, total.Steps = total.DurationMs+s.DurationMs, total.Steps+s.Steps
-		total.TestClientBatches += s.TestClientBatches
-		if s.Status == verdict.Passed {
-			passed++
-		} else if severity[s.Status] > severity[total.Status] {
-			total.Status, total.Error = s.Status, &verdict.Error{Status: s.Status, Type: s.Error.Type, Message: s.Name + ": " + s.Error.Message}
-		}
-		rows = append(rows, row{s, filepath.Base(filepath.Dir(s.Artifacts.Report)) + "/" + PageFile})
-	}
-	if total.Error == nil && (passed < planned || passed == 0) {
-		total.Status, total.Error = verdict.Interrupted, verdict.Errorf(verdict.Interrupted, "Interrupted", "the rest were not run")
-	}
-	if total.Error != nil {
-		total.Error.Message = fmt.Sprintf("%d of %d scenarios passed; %s", passed, planned, total.Error.Message)
-	}
-	return f.conclude(total, f.render("suite.html", struct {
-		Summary
-		Rows []row
-	}{total, rows}))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"runtime"
 	"time"
 
 	"golang.org/x/image/bmp"
@@ -122,6 +123,10 @@ type stepResults struct {
 
 // Finish writes the files of a finished run, as many as it can, and the summary last.
 func (f *Folder) Finish(r Run) (Summary, error) {
+	if r.Reason == nil && r.FrameErr != nil {
+		// Known this early, it reaches the page and worker.json too.
+		r.Reason = unstored(r.FrameErr)
+	}
 	s := Summary{
 		RunID: r.ID, Status: r.Status(), DurationMs: r.Ended.Sub(r.Began).Milliseconds(), Error: r.Reason,
 		Artifacts: Artifacts{Summary: f.Path(SummaryFile), Progress: f.Path(progressFile), Worker: f.Path(workerFile), Report: f.Path(PageFile)},
@@ -150,11 +155,15 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 	return f.conclude(s, errors.Join(problems...))
 }
 
+func unstored(err error) *verdict.Error {
+	return verdict.Errorf(verdict.Broken, "ReportFailure", "the results could not be stored: %v", err)
+}
+
 // conclude writes the summary. A pass whose evidence could not be stored is no verdict.
 func (f *Folder) conclude(s Summary, err error) (Summary, error) {
 	spoil := func() {
 		if err != nil && s.Status == verdict.Passed {
-			s.Status, s.Error = verdict.Broken, verdict.Errorf(verdict.Broken, "ReportFailure", "the results could not be stored: %v", err)
+			s.Status, s.Error = verdict.Broken, unstored(err)
 		}
 	}
 	spoil()
@@ -163,10 +172,13 @@ func (f *Folder) conclude(s Summary, err error) (Summary, error) {
 	return s, err
 }
 
+// backends are the names that the bridge's worker has for each system's desktop.
+var backends = map[string]string{"linux": "xvfb", "windows": "windowsDesktop"}
+
 func workerOf(r Run, s Summary) worker {
 	ok := r.Reason == nil
 	w := worker{
-		SchemaVersion: 1, OK: ok, RunID: r.ID, Status: s.Status, Backend: "xvfb", Scenario: r.Scenario,
+		SchemaVersion: 1, OK: ok, RunID: r.ID, Status: s.Status, Backend: backends[runtime.GOOS], Scenario: r.Scenario,
 		StartedAt: r.Began, FinishedAt: r.Ended, DurationMs: s.DurationMs, Processes: r.Processes,
 		ManagerResult: stepResults{OK: ok, Status: s.Status, Name: r.Name, Count: len(r.Steps), Steps: append([]journal.Step{}, r.Steps...)},
 		Server:        r.Stages, Progress: r.Events, Artifacts: s.Artifacts, Error: r.Reason,
