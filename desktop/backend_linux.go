@@ -25,7 +25,9 @@ type xDesktop struct {
 	programs map[*supervise.Tree]struct{}
 }
 
-func (x *xDesktop) gone() <-chan struct{} { return x.conn.Gone() }
+func (x *xDesktop) gone() <-chan struct{}    { return x.conn.Gone() }
+func (x *xDesktop) stopped() <-chan struct{} { return nil }
+func (x *xDesktop) size() image.Point        { return x.options.Size }
 
 // close also undoes a start that failed half-way.
 func (x *xDesktop) close() error {

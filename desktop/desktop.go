@@ -1,5 +1,5 @@
 // Package desktop runs programs on a hidden desktop, shows what they draw and sends them input.
-// The user's own screen, pointer and keyboard are not involved.
+// The user's own screen, pointer and keyboard are not involved, unless the mode Current asks for them.
 //
 // A Desktop is safe for concurrent use; calls that send input take turns. Whatever it started is gone after Close,
 // and also after the calling process dies. On Linux the calling binary is started again to see to that, and the
@@ -19,6 +19,7 @@ type Options struct {
 	// Mode says which desktop to use. Zero means Hidden.
 	Mode Mode
 	// Size is the screen's size in pixels, each side from 100 to 8192. Zero means 1280 by 800.
+	// Windows cannot give a desktop a size: there the screen is the primary monitor, and Desktop.Size tells how large.
 	Size image.Point
 	// KeyPause is the time between typed characters. Zero means full speed.
 	KeyPause time.Duration
@@ -34,13 +35,15 @@ type backend interface {
 	launch(ctx context.Context, c Command) (program, error)
 	// gone is closed before a call fails because the desktop has died or was closed.
 	gone() <-chan struct{}
+	// stopped is closed at the stop key, and is nil where there is none.
+	stopped() <-chan struct{}
+	size() image.Point
 	close() error
 }
 
 // Desktop is a hidden screen with its own pointer, keyboard and programs.
 type Desktop struct {
 	backend   backend
-	options   Options
 	close     func() error
 	inputTurn chan struct{} // holds a token while input is being sent
 	lastClick click         // guarded by inputTurn
@@ -48,7 +51,7 @@ type Desktop struct {
 
 // Start creates an empty desktop, ready for Launch. The context bounds only the start.
 // A missing dependency gives a *MissingError, and a system with no hidden desktop an error that wraps
-// errors.ErrUnsupported.
+// errors.ErrUnsupported. The mode Current gives a *SessionError where there is no real screen.
 func Start(ctx context.Context, o Options) (*Desktop, error) {
 	if err := o.Mode.Check(); err != nil {
 		return nil, err
@@ -64,9 +67,9 @@ func Start(ctx context.Context, o Options) (*Desktop, error) {
 	}
 	b, err := start(ctx, o)
 	if err != nil {
-		return nil, fmt.Errorf("start a hidden desktop: %w", err)
+		return nil, fmt.Errorf("%s: %w", map[Mode]string{Hidden: "start a hidden desktop", Current: "use the current desktop"}[o.Mode], err)
 	}
-	return &Desktop{backend: b, options: o, close: sync.OnceValue(b.close), inputTurn: make(chan struct{}, 1)}, nil
+	return &Desktop{backend: b, close: sync.OnceValue(b.close), inputTurn: make(chan struct{}, 1)}, nil
 }
 
 // Requirement is a program that a desktop needs.
@@ -79,7 +82,11 @@ type Requirement struct {
 func Requirements() []Requirement { return requirements() }
 
 // Size returns the screen's size in pixels.
-func (d *Desktop) Size() image.Point { return d.options.Size }
+func (d *Desktop) Size() image.Point { return d.backend.size() }
+
+// Stopped is closed when the user presses StopKey. From then on Capture and all input fail with ErrStopped.
+// On a hidden desktop it is never closed.
+func (d *Desktop) Stopped() <-chan struct{} { return d.backend.stopped() }
 
 // Close ends the desktop's programs, removes its private files and returns when all that is gone.
 // It keeps a short deadline of its own, and may be called again.

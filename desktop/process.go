@@ -11,6 +11,9 @@ import (
 type Command struct {
 	// Args is the program and its arguments; no shell is involved. A bare name is looked up in the caller's PATH.
 	Args []string
+	// Line is for a Windows program with its own rules of quoting: it is the whole command line, and of Args only the
+	// program counts. Empty means Args quoted as the C runtime expects. Other systems have no command line and ignore it.
+	Line string
 	// Dir is the working folder. Empty means the caller's.
 	Dir string
 	// Env holds KEY=value entries that go on top of the desktop's base environment.
@@ -31,6 +34,9 @@ func (e Exit) Clean() bool { return e == Exit{} }
 func (e Exit) String() string {
 	if e.Signal != "" {
 		return "signal " + e.Signal
+	}
+	if e.Code > 0xffff { // Windows reports a crash by a status, which is known in this form
+		return fmt.Sprintf("exit code 0x%08X", e.Code)
 	}
 	return fmt.Sprintf("exit code %d", e.Code)
 }

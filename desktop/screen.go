@@ -16,6 +16,9 @@ type screen interface {
 
 // Capture returns the whole screen, without the pointer. It overwrites and returns reuse if that has the
 // screen's bounds, as an earlier capture has. Otherwise, and for nil, it allocates.
+//
+// On Windows it never returns a frame that lacks a window: it waits a little, then fails with a *CaptureError or,
+// in the mode Current, a *NotInFrontError or a *SessionError.
 func (d *Desktop) Capture(reuse *image.RGBA) (*image.RGBA, error) {
 	bounds := image.Rectangle{Max: d.Size()}
 	if reuse == nil || reuse.Rect != bounds || reuse.Stride != 4*bounds.Dx() {
@@ -30,6 +33,7 @@ func (d *Desktop) Capture(reuse *image.RGBA) (*image.RGBA, error) {
 // Window is a top-level window.
 type Window struct {
 	Title  string
+	Class  string          // the Win32 window class, or the class in X11's WM_CLASS
 	Bounds image.Rectangle // on the screen, without the title bar and border that the desktop adds
 	Active bool            // it gets the keys
 }

@@ -4,10 +4,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
-	"unicode/utf8"
 )
-
-const outputLimit = 64 << 10
 
 // output keeps the end of what is written to a pipe.
 type output struct {
@@ -15,7 +12,7 @@ type output struct {
 
 	mu    sync.Mutex
 	chunk [4096]byte
-	tail  []byte
+	tail  tail
 }
 
 // collect reads the pipe until its last writer has gone, then closes it.
@@ -39,10 +36,7 @@ func (o *output) readChunk(fd uintptr) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	n, err := syscall.Read(int(fd), o.chunk[:])
-	if len(o.tail) > 2*outputLimit {
-		o.tail = append(o.tail[:0], o.tail[len(o.tail)-outputLimit:]...)
-	}
-	o.tail = append(o.tail, o.chunk[:max(n, 0)]...)
+	o.tail.add(o.chunk[:max(n, 0)])
 	return n, err
 }
 
@@ -59,9 +53,5 @@ func (o *output) String() string {
 	})
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	start := max(len(o.tail)-outputLimit, 0)
-	for end := start + utf8.UTFMax; start > 0 && start < end && !utf8.RuneStart(o.tail[start]); {
-		start++
-	}
-	return string(o.tail[start:])
+	return o.tail.text()
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -35,6 +36,7 @@ func (c *Conn) internAtoms() error {
 // Window is a window that the window manager shows.
 type Window struct {
 	Title  string
+	Class  string
 	Bounds image.Rectangle // without the frame
 	Active bool
 }
@@ -49,10 +51,12 @@ func (c *Conn) Windows() ([]Window, error) {
 	err = c.eachWindow(func(id xproto.Window) error {
 		title, titleErr := c.title(id)
 		bounds, boundsErr := c.bounds(id)
-		if err := errors.Join(titleErr, boundsErr); err != nil {
+		names, classErr := c.property(id, xproto.AtomWmClass) // the instance and the class, each ended by a NUL
+		if err := errors.Join(titleErr, boundsErr, classErr); err != nil {
 			return err
 		}
-		windows = append(windows, Window{Title: title, Bounds: bounds, Active: id == active})
+		_, class, _ := strings.Cut(strings.TrimSuffix(string(names), "\x00"), "\x00")
+		windows = append(windows, Window{Title: title, Class: class, Bounds: bounds, Active: id == active})
 		return nil
 	})
 	return windows, err
