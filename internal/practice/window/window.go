@@ -9,6 +9,9 @@ import (
 	"oko/internal/practice/ui"
 )
 
+// queueLength lets the reader run ahead of the client, which then draws once for a burst of keys.
+const queueLength = 4096
+
 // Window is a top-level window.
 type Window interface {
 	// Events starts with a Resize, and is closed when the display goes away.

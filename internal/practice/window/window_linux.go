@@ -16,9 +16,6 @@ import (
 	"oko/internal/practice/ui"
 )
 
-// queueLength lets the reader run ahead of the client, which then draws once for a burst of keys.
-const queueLength = 4096
-
 type x11 struct {
 	conn   *xgb.Conn
 	screen *xproto.ScreenInfo
