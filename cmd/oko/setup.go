@@ -1,14 +1,20 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"oko/desktop"
 	"oko/internal/config"
 	"oko/internal/doctor"
 	"oko/internal/excerpt"
@@ -42,65 +48,105 @@ func (c *cli) initCommand() *cobra.Command {
 type doctorFlags struct {
 	settingFlags
 	targetFlags
-	model config.ModelFlags
-	json  bool
+	model        config.ModelFlags
+	json, live   bool
+	list, bundle string
 }
 
 func (c *cli) doctorCommand() *cobra.Command {
 	var f doctorFlags
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check the machine, the model and the base",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			settings, err := f.load(cmd)
-			if err != nil {
-				return err
-			}
-			patient := doctor.Patient{Screen: image.Point(settings.Screen), Tesseract: settings.Tesseract}
-			if patient.Providers, err = settings.Models(f.model, c.getenv, c.vault); err != nil && !errors.Is(err, config.ErrNoModel) {
-				return err
-			}
-			if f.given() > 0 {
-				var release func()
-				if patient.Target, release, err = c.target(cmd, &f.targetFlags, settings); err != nil {
-					return err
-				}
-				defer release()
-			}
-			return c.examine(cmd, patient, f.json)
-		},
+		Use:     "doctor",
+		Short:   "Check the machine, the model and the base",
+		Example: "  oko doctor\n  oko doctor --live --base trade",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.doctor(cmd, &f) },
 	}
 	f.add(cmd)
 	f.addBases(cmd)
 	addModelFlags(cmd, &f.model)
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the findings as JSON")
+	cmd.Flags().BoolVar(&f.live, "live", false, "start 1C and try capture, mouse, keys and test managers on it, writing no data")
+	cmd.Flags().StringVar(&f.list, "list", "", "with --live, scroll the list `NAME`, such as Справочник.Номенклатура (default: ask the bridge)")
+	cmd.Flags().StringVar(&f.bundle, "bundle", "", "with --live, write the bundle for a bug report to `FILE` (default: a zip under oko-runs)")
 	return cmd
 }
 
-func (c *cli) examine(cmd *cobra.Command, patient doctor.Patient, asJSON bool) error {
-	status := verdict.Passed
-	var findings []doctor.Finding
-	for finding := range doctor.Examine(cmd.Context(), patient) {
-		finding.Detail = c.vault.Mask(finding.Detail)
-		findings = append(findings, finding)
-		if finding.Level == doctor.Problem {
-			status = verdict.Broken
-		}
-		if asJSON {
-			continue
-		}
-		c.printf("%-8s %s: %s\n", finding.Level, finding.Subject, excerpt.Line(finding.Detail, 2000))
-		if finding.Fix != "" {
-			c.printf("%-8s %s\n", "", finding.Fix)
-		}
+func (c *cli) doctor(cmd *cobra.Command, f *doctorFlags) error {
+	settings, err := f.load(cmd)
+	if err != nil {
+		return err
 	}
-	if asJSON {
-		written, _ := report.JSON(findings) // only strings
-		c.printf("%s", written)
+	if !f.live && f.list+f.bundle != "" {
+		return errors.New("--list and --bundle go with --live")
 	}
-	if cmd.Context().Err() != nil {
-		status = verdict.Interrupted
+	patient := doctor.Patient{
+		Desktop:   desktop.Options{Size: image.Point(settings.Screen), KeyPause: settings.Waits.KeyPause.Duration},
+		Tesseract: settings.Tesseract,
 	}
-	return exit(status.ExitCode())
+	if f.given() > 0 || f.live || len(f.faults) > 0 {
+		var release func()
+		if patient.Target, release, err = c.target(cmd, &f.targetFlags, settings); err != nil {
+			return err
+		}
+		defer release()
+	}
+	table := findingTable{cli: c, console: report.NewConsole(c.stderr), json: f.json}
+	if f.live {
+		err = c.live(cmd.Context(), f, settings, patient, &table)
+	} else if patient.Providers, err = settings.Models(f.model, c.getenv, c.vault); err == nil || errors.Is(err, config.ErrNoModel) {
+		doctor.Examine(cmd.Context(), patient, table.add)
+		err = nil
+	}
+	if err != nil {
+		return err
+	}
+	return exit(table.finish(cmd.Context()).ExitCode())
+}
+
+func (c *cli) live(ctx context.Context, f *doctorFlags, settings config.Config, patient doctor.Patient, table *findingTable) error {
+	env, err := settings.Environment(c.vault)
+	if err != nil {
+		return err
+	}
+	return doctor.Live(ctx, doctor.Trial{
+		Patient: patient, Env: env, Startup: settings.Waits.Startup.Duration, Reaction: settings.Waits.Reaction.Duration,
+		List: f.list, Bundle: cmp.Or(f.bundle, filepath.Join(settings.Runs, time.Now().Format("doctor-20060102-150405.zip"))),
+		Vault: c.vault, Listener: table.console.Hear,
+	}, table.add)
+}
+
+// findingTable prints findings as they come, or as JSON at the end.
+type findingTable struct {
+	*cli
+	console  *report.Console
+	json     bool
+	findings []doctor.Finding
+}
+
+func (t *findingTable) add(f doctor.Finding) {
+	f.Detail = t.vault.Mask(f.Detail)
+	if t.findings = append(t.findings, f); t.json {
+		return
+	}
+	t.console.Above(func() {
+		t.printf("%-9s  %-19s  %s\n", f.Level, excerpt.Line(f.Subject, 100)+":", excerpt.Line(f.Detail, 2000))
+		if f.Fix != "" {
+			t.printf("%-9s  %-19s  %s\n", "", "", f.Fix)
+		}
+	})
+}
+
+func (t *findingTable) finish(ctx context.Context) verdict.Status {
+	if t.json {
+		written, _ := report.JSON(t.findings) // only strings
+		t.printf("%s", written)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return verdict.Interrupted
+	case slices.ContainsFunc(t.findings, func(f doctor.Finding) bool { return f.Level == doctor.Problem }):
+		return verdict.Broken
+	}
+	return verdict.Passed
 }

@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"math"
 	"slices"
+	"strings"
 
 	"oko/internal/excerpt"
 	"oko/internal/family"
@@ -47,32 +48,65 @@ func drawMarks(size image.Point) *image.RGBA {
 }
 
 // checkModel has a model point at the marks, through the prompt and the parser that a task would use.
-func checkModel(ctx context.Context, p model.Provider, screen image.Point) []Finding {
+func checkModel(ctx context.Context, p model.Provider, screen image.Point, tell func(Finding)) {
 	subject := fmt.Sprintf("model %s (%s)", p.Model, p.Family)
+	say := func(f Finding) {
+		f.Subject = subject
+		tell(f)
+	}
 	sent, space := p.Geometry(screen)
 	frame, err := picture.PNG(drawMarks(sent))
 	if err != nil {
-		return []Finding{outcome(subject, "", err)}
+		say(Finding{Level: Problem, Detail: err.Error()})
+		return
 	}
-	client := model.New([]model.Provider{p}, func(string) {})
+	// Retries of a slow model take minutes, which must not pass in silence.
+	client := model.New([]model.Provider{p}, func(message string) { tell(Finding{Level: Note, Subject: "request", Detail: message}) })
 	var answers []scenarios.Point
-	for _, m := range marks {
+	for i, m := range marks {
 		answer, err := client.Ask(ctx, func(model.Provider, bool) ([]prompt.Message, error) {
 			return prompt.Build(prompt.Request{Family: string(p.Family), Task: "Click the centre of the " + m.name + " square.", Space: space, Frame: frame})
 		})
 		if err != nil {
-			return []Finding{{Problem, subject, "a request with an image fails: " + err.Error(), "check the address and the key, and that this model takes images"}}
+			say(Finding{Level: Problem, Detail: "a request with an image fails: " + err.Error(), Fix: "check the address and the key, and that this model takes images"})
+			return
+		}
+		if i == 0 {
+			say(Finding{Level: OK, Detail: "accepts requests with images"})
 		}
 		at, ok := pointed(p.Family, answer)
 		if !ok {
-			return []Finding{{Problem, subject, "it does not point when asked to; it said: " + excerpt.Line(answer.Text+" "+answer.Unusable, 300),
-				"use a vision model, and set its action language with --family or `family:`"}}
+			say(whyNoPoint(answer))
+			return
 		}
 		answers = append(answers, at)
 	}
-	aim := diagnose(answers, sent, space)
-	aim.Subject = subject
-	return []Finding{{Level: OK, Subject: subject, Detail: "accepts requests with images"}, aim}
+	say(diagnose(answers, sent, space))
+}
+
+const useAnotherModel = "no setting mends this: use a model that is trained to point at interfaces, such as Qwen3-VL, UI-TARS or GLM-V (docs/models.md)"
+
+// whyNoPoint tells a setting at fault from a model that cannot do it.
+func whyNoPoint(answer model.Answer) Finding {
+	said := "; it said: «" + excerpt.Line(answer.Text, 300) + "»"
+	switch {
+	case answer.Cut:
+		return Finding{Level: Problem, Detail: "its reply reached the token limit before any click" + said,
+			Fix: "for a reasoning model raise `maxTokens:`, or turn its thinking off with `body:`, in oko.yaml; one that only rambles cannot point"}
+	case answer.Unusable != "":
+		return Finding{Level: Problem, Detail: "it gave no usable reply: " + answer.Unusable, Fix: "use another model or provider"}
+	}
+	var readable []string
+	for _, f := range family.All() {
+		if _, ok := pointed(f, answer); ok {
+			readable = append(readable, string(f))
+		}
+	}
+	if len(readable) > 0 {
+		return Finding{Level: Problem, Detail: "it clicks in another action language" + said,
+			Fix: "set --family, or `family:` in oko.yaml, to " + strings.Join(readable, " or ")}
+	}
+	return Finding{Level: Problem, Detail: "asked to click a square, it names no position" + said, Fix: useAnotherModel}
 }
 
 // pointed returns the model's own numbers: in a space as large as the screen, the parser maps nothing.
@@ -116,11 +150,8 @@ func diagnose(answers []scenarios.Point, sent, expected image.Point) Finding {
 		}
 	}
 	if view := fit(answers); miss(answers, view) <= tolerance {
-		fix := fmt.Sprintf("set `image: %s` for this provider in oko.yaml, or turn the server's resize off", picture.Size(view))
-		if view.X > sent.X {
-			fix = fmt.Sprintf("set `screen: %[1]s`, and `image: %[1]s` for this provider, in oko.yaml", picture.Size(view))
-		}
-		return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("the server seems to resize the image to about %s", picture.Size(view)), Fix: fix}
+		detail, fix := explainView(view, sent, expected)
+		return Finding{Level: Problem, Detail: wrong + detail, Fix: fix}
 	}
 	swapped := make([]scenarios.Point, len(answers))
 	for i, a := range answers {
@@ -129,7 +160,25 @@ func diagnose(answers []scenarios.Point, sent, expected image.Point) Finding {
 	if miss(swapped, fit(swapped)) <= tolerance {
 		return Finding{Level: Problem, Detail: wrong + "it puts y before x", Fix: "set `family: gemini` for this provider in oko.yaml"}
 	}
-	return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("its answers %v fit no coordinate space", answers), Fix: "use a model that sees images and is trained to point"}
+	return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("its answers %v fit no coordinate space", answers), Fix: useAnotherModel}
+}
+
+// explainView accounts for answers that are true to an image of another size than the one sent.
+func explainView(view, sent, expected image.Point) (detail, fix string) {
+	size := picture.Size(view)
+	if stretch := float64(view.X*sent.Y) / float64(view.Y*sent.X); math.Abs(stretch-1) > 0.05 || min(view.X, view.Y) < picture.MinSide {
+		return fmt.Sprintf("its numbers run to about %s, which are not the image's proportions", size), "turn the server's resize off if it has one, or use another model"
+	}
+	settings := fmt.Sprintf("`image: %s`", size)
+	if expected == family.Grid.Space(sent) {
+		settings += " and `coordinates: pixels`"
+	}
+	settings += " for this provider"
+	if view.X > sent.X {
+		// Oko never enlarges a screenshot.
+		settings = fmt.Sprintf("`screen: %s`, and %s,", size, settings)
+	}
+	return fmt.Sprintf("the server seems to resize the image to about %s", size), "set " + settings + " in oko.yaml, or turn the server's resize off"
 }
 
 func describeSpace(sent, space image.Point) string {

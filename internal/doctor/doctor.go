@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"iter"
 	"os/exec"
 
 	"oko/desktop"
@@ -23,6 +22,8 @@ const (
 	OK      Level = "ok"
 	Note    Level = "note"
 	Problem Level = "problem"
+	// NotTried is for a live probe that nothing shows to work or to fail.
+	NotTried Level = "not tried"
 )
 
 // Finding is the result of one check.
@@ -36,63 +37,61 @@ type Finding struct {
 
 // Patient is what to examine. Providers and Target may be empty.
 type Patient struct {
-	Screen    image.Point
+	Desktop   desktop.Options
 	Tesseract []string
 	Providers []model.Provider
 	Target    target.Target
 }
 
-// Examine yields findings as they are made.
-func Examine(ctx context.Context, p Patient) iter.Seq[Finding] {
-	checks := []func() []Finding{
-		func() []Finding { return checkDesktop(ctx, p.Screen) },
-		func() []Finding { return []Finding{checkReader(ctx, p.Tesseract)} },
-	}
+// Examine tells its findings as they are made, and none after the context has ended.
+func Examine(ctx context.Context, p Patient, tell func(Finding)) {
+	tell = untilDone(ctx, tell)
+	checkDesktop(ctx, p.Desktop, tell)
+	tell(checkReader(ctx, p.Tesseract))
 	if len(p.Providers) == 0 {
-		checks = append(checks, func() []Finding {
-			return []Finding{{Note, "model", "none is set; only `oko do` needs one", "set OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, or providers in oko.yaml"}}
-		})
+		tell(Finding{Note, "model", "none is set; only `oko do` needs one", "set OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, or providers in oko.yaml"})
 	}
 	for _, provider := range p.Providers {
-		checks = append(checks, func() []Finding { return checkModel(ctx, provider, p.Screen) })
+		checkModel(ctx, provider, p.Desktop.Size, tell)
 	}
 	if p.Target != nil {
-		checks = append(checks, func() []Finding { return checkBase(ctx, p.Target) })
+		checkBase(ctx, p.Target, tell)
 	}
-	return func(yield func(Finding) bool) {
-		for _, check := range checks {
-			for _, finding := range check() {
-				if ctx.Err() != nil || !yield(finding) {
-					return
-				}
-			}
+}
+
+// untilDone drops the findings that an interrupt brings about.
+func untilDone(ctx context.Context, tell func(Finding)) func(Finding) {
+	return func(f Finding) {
+		if ctx.Err() == nil {
+			tell(f)
 		}
 	}
 }
 
 func install(packages string) string { return "sudo apt-get install -y " + packages }
 
-func checkDesktop(ctx context.Context, screen image.Point) []Finding {
-	var findings []Finding
+func checkDesktop(ctx context.Context, o desktop.Options, tell func(Finding)) {
 	complete := true
 	for _, need := range desktop.Requirements() {
 		path, err := exec.LookPath(need.Program)
 		if err != nil {
 			complete = false
-			findings = append(findings, Finding{Problem, need.Program, "not installed", install(need.Package)})
+			tell(Finding{Problem, need.Program, "not installed", install(need.Package)})
 			continue
 		}
-		findings = append(findings, Finding{Level: OK, Subject: need.Program, Detail: path})
+		tell(Finding{Level: OK, Subject: need.Program, Detail: path})
 	}
 	if !complete {
-		return findings
+		return
 	}
-	d, err := desktop.Start(ctx, desktop.Options{Size: screen})
+	var size image.Point
+	d, err := desktop.Start(ctx, o)
 	if err == nil {
+		size = d.Size()
 		_, err = d.Capture(nil)
 		err = errors.Join(err, d.Close())
 	}
-	return append(findings, outcome("hidden desktop", fmt.Sprintf("starts at %dx%d and is captured", screen.X, screen.Y), err))
+	tell(outcome(o.Mode.String()+" desktop", fmt.Sprintf("starts at %dx%d and is captured", size.X, size.Y), err))
 }
 
 func outcome(subject, detail string, err error) Finding {
@@ -112,15 +111,16 @@ func checkReader(ctx context.Context, command []string) Finding {
 	return finding
 }
 
-func checkBase(ctx context.Context, t target.Target) []Finding {
-	findings := []Finding{outcome("1C platform", "found", t.Check())}
+func checkBase(ctx context.Context, t target.Target, tell func(Finding)) {
+	tell(outcome("1C platform", "found", t.Check()))
 	if t.Bridge() == nil {
-		return append(findings, Finding{Note, "bridge", "this base has none, so it is driven by sight alone", "see docs/connect-1c.md"})
+		tell(Finding{Note, "bridge", "this base has none, so it is driven by sight alone", "see docs/connect-1c.md"})
+		return
 	}
 	c, err := t.Bridge().Capabilities(ctx)
 	finding := outcome("bridge", fmt.Sprintf("version %s in %s, with %d UI actions", c.BridgeVersion, c.MetadataName, len(c.UI.Actions)), err)
 	if err == nil && !c.UI.Worker {
 		finding.Level, finding.Fix = Note, "this build has server commands only: UI steps need the full one, here or in a manager's base"
 	}
-	return append(findings, finding)
+	tell(finding)
 }

@@ -70,6 +70,17 @@ func (c *Console) Prompt(question string) {
 	c.printf("%s\n> ", question)
 }
 
+// Above lets the caller print whole lines to the same terminal, above the live line.
+func (c *Console) Above(write func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.activity != nil {
+		c.printf(clearLine)
+	}
+	write()
+	c.draw()
+}
+
 // draw needs the lock.
 func (c *Console) draw() {
 	if c.activity == nil {

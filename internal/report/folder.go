@@ -29,8 +29,8 @@ const (
 	diagnosticsFile = "ui-diagnostics.json"
 	screenshotFile  = "screenshot.bmp"
 	framesDir       = "frames"
-	// manifestFile lists what Oko wrote, a name a line, so that the next run removes that and nothing else.
-	manifestFile = ".oko-run"
+	// ManifestFile lists what Oko wrote, a name a line, so that the next run removes that and nothing else.
+	ManifestFile = ".oko-run"
 )
 
 var reserved = []string{
@@ -68,7 +68,7 @@ func Claim(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("the output folder %s holds %s, which Oko did not write and will not replace: choose another --out", dir, name)
 	}
 	release(root, ".")
-	if err := root.WriteFile(manifestFile, nil, 0o644); err != nil {
+	if err := root.WriteFile(ManifestFile, nil, 0o644); err != nil {
 		return nil, fmt.Errorf("cannot write to the output folder %s: %w", dir, err)
 	}
 	return &Folder{Dir: dir, ours: map[string]bool{}, seed: maphash.MakeSeed(), frames: map[uint64]string{}}, nil
@@ -90,7 +90,7 @@ func inTheWay(root *os.Root) (name string, found bool) {
 }
 
 func manifest(root *os.Root, dir string) []string {
-	text, _ := root.ReadFile(filepath.Join(dir, manifestFile)) // without one, nothing there is ours
+	text, _ := root.ReadFile(filepath.Join(dir, ManifestFile)) // without one, nothing there is ours
 	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 }
 
@@ -105,7 +105,7 @@ func release(root *os.Root, dir string) {
 			_ = root.Remove(filepath.Dir(path))
 		}
 	}
-	_ = root.Remove(filepath.Join(dir, manifestFile))
+	_ = root.Remove(filepath.Join(dir, ManifestFile))
 }
 
 // Sub claims a folder inside this one, for one scenario of several.
@@ -127,7 +127,7 @@ func (f *Folder) list(name string) error {
 	if f.ours[name] {
 		return nil
 	}
-	file, err := os.OpenFile(f.Path(manifestFile), os.O_APPEND|os.O_WRONLY, 0)
+	file, err := os.OpenFile(f.Path(ManifestFile), os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}

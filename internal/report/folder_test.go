@@ -68,7 +68,7 @@ func TestOnlyOurOwnFilesGoOnReuse(t *testing.T) {
 	put(t, dir, "002-b/frames/mine.png", "mine")
 
 	must(Claim(dir))
-	requireTree(t, dir, manifestFile, "notes.txt", "002-b", "002-b/frames", "002-b/frames/mine.png")
+	requireTree(t, dir, ManifestFile, "notes.txt", "002-b", "002-b/frames", "002-b/frames/mine.png")
 }
 
 func TestSomebodysFileIsNeverReplaced(t *testing.T) {
@@ -91,15 +91,15 @@ func TestAFileWithAScenariosNameSurvives(t *testing.T) {
 		t.Error("a file was claimed as a folder")
 	}
 	must(Claim(dir))
-	requireTree(t, dir, manifestFile, "001-a")
+	requireTree(t, dir, ManifestFile, "001-a")
 }
 
 func TestAManifestReachesNothingOutside(t *testing.T) {
 	dir := t.TempDir()
 	put(t, dir, "mine.txt", "mine")
-	put(t, dir, "out/"+manifestFile, "../mine.txt\n"+filepath.Join(dir, "mine.txt")+"\n../\n./\n")
+	put(t, dir, "out/"+ManifestFile, "../mine.txt\n"+filepath.Join(dir, "mine.txt")+"\n../\n./\n")
 	must(Claim(filepath.Join(dir, "out")))
-	requireTree(t, dir, "mine.txt", "out", "out/"+manifestFile)
+	requireTree(t, dir, "mine.txt", "out", "out/"+ManifestFile)
 }
 
 func TestAFrameIsStoredOnce(t *testing.T) {

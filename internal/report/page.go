@@ -29,7 +29,7 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 }).ParseFS(pageFiles, "pages/*"))
 
 var meanings = map[verdict.Status]string{
-	verdict.Passed:      "Every step ran and every check held",
+	verdict.Passed:      "Every scenario passed",
 	verdict.Failed:      "The application did not do what was expected, or the task was not achieved",
 	verdict.Broken:      "No verdict on the application: the run could not be carried out",
 	verdict.Unverified:  "The model says that it is done, and no check shows it",
@@ -68,6 +68,19 @@ type runPage struct {
 	Warnings  []journal.Event
 	Cards     []card
 	LastFrame string
+}
+
+// Meaning says what the verdict means, and for a pass what it rests on.
+func (p runPage) Meaning() string {
+	switch {
+	case p.Reason != nil:
+		return meanings[p.Reason.Status]
+	case p.Server || slices.ContainsFunc(p.Checks, func(c check) bool { return c.Author == journal.ByUser }):
+		return "Every check that you asked for held"
+	case len(p.Checks) > 0:
+		return "By the model's own checks: see that they prove the task"
+	}
+	return "Every step ran, and nothing was checked"
 }
 
 type check struct {

@@ -56,6 +56,18 @@ func TestAFailedRunsFiles(t *testing.T) {
 	}
 }
 
+func TestAPassSaysWhatItRestsOn(t *testing.T) {
+	for words, step := range map[string]journal.Step{
+		"nothing was checked": {Author: journal.ByUser},
+		"s own checks":        {Author: journal.ByModel, Check: true},
+		"that you asked for":  {Author: journal.ByUser, Check: true},
+	} {
+		f := must(Claim(t.TempDir()))
+		must(f.Finish(Run{Record: journal.Record{Steps: numbered(step)}}))
+		requireWords(t, read(f, PageFile), words)
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const text = `"><script>{{.}}</script>`
 	f := must(Claim(t.TempDir()))
