@@ -54,6 +54,7 @@ type Reader struct {
 	engine   *tesseract.Engine
 	readings cache[readingKey, []tesseract.Word]
 	frames   cache[fingerprint, *view]
+	scans    cache[fingerprint, *scan]
 }
 
 type readingKey struct {
@@ -63,6 +64,7 @@ type readingKey struct {
 
 // view is a frame cut into pieces, with the frame's corner at the origin.
 type view struct {
+	key    fingerprint
 	page   *layout.Page
 	pieces []piece
 }
@@ -79,7 +81,7 @@ func NewReader(options ReaderOptions) *Reader {
 		command = []string{"tesseract"}
 	}
 	r := &Reader{program: command[0], engine: tesseract.New(command)}
-	r.readings.size, r.frames.size = cachedReadings, cachedFrames
+	r.readings.size, r.frames.size, r.scans.size = cachedReadings, cachedFrames, cachedFrames
 	return r
 }
 
@@ -144,14 +146,19 @@ func (r *Reader) viewOf(frame *image.RGBA) *view {
 	if v, ok := r.frames.get(key); ok {
 		return v
 	}
-	v := &view{page: layout.Analyse(frame)}
-	for _, box := range v.page.Pieces {
-		if cutting := v.page.Cut(box); !cutting.Rect.Empty() {
-			v.pieces = append(v.pieces, piece{cutting, fingerprintOf(cutting.Pix, cutting.Stride, 1, cutting.Rect.Size())})
-		}
-	}
+	page := layout.Analyse(frame)
+	v := &view{key, page, cutPieces(page, page.Pieces)}
 	r.frames.put(key, v)
 	return v
+}
+
+func cutPieces(page *layout.Page, boxes []image.Rectangle) (pieces []piece) {
+	for _, box := range boxes {
+		if cutting := page.Cut(box); !cutting.Rect.Empty() {
+			pieces = append(pieces, piece{cutting, fingerprintOf(cutting.Pix, cutting.Stride, 1, cutting.Rect.Size())})
+		}
+	}
+	return pieces
 }
 
 // readPieces returns the words of each piece, reading only the pixels that it has not met before.

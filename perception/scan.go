@@ -3,71 +3,149 @@ package perception
 import (
 	"context"
 	"image"
+	"slices"
 	"strings"
+	"unicode"
+
+	"oko/perception/internal/layout"
+	"oko/perception/internal/shape"
+	"oko/perception/internal/tesseract"
+	"oko/perception/internal/widget"
 )
 
-// Scan returns the elements and dialogs of a frame. An unchanged frame is not analysed again.
-func (r *Reader) Scan(ctx context.Context, frame *image.RGBA) (Scene, error) {
-	lines, err := r.Read(ctx, frame)
-	var s Scene
-	for _, l := range lines {
-		s.Elements = append(s.Elements, Element{Role: Text, Caption: strings.TrimSuffix(l.Text, ":"), Box: l.Box, Point: l.Box.Min.Add(l.Box.Max).Div(2)})
-	}
-	return s, err
+var roles = map[widget.Role]Role{
+	widget.Button: Button, widget.Field: Field, widget.Link: Link, widget.Tab: Tab,
+	widget.Cell: Cell, widget.Checkbox: Checkbox, widget.Text: Text,
 }
 
-// Locate returns the one element that answers a query, or a *NotFoundError or an *AmbiguousError.
-// An uncovered match beats covered ones; a lone covered match is returned with Covered set.
-func (r *Reader) Locate(ctx context.Context, frame *image.RGBA, q Query) (Element, error) {
-	s, err := r.Scan(ctx, frame)
+// scan is the widgets of one frame, with the frame's corner at the origin. It does not change once made.
+type scan struct {
+	page    *layout.Page
+	picture *shape.Picture
+	rows    []*textRow // what each widget.Line was made of
+	lines   []widget.Line
+	widgets []*widget.Widget
+	dialogs []widget.Dialog
+}
+
+// Scan returns the elements and dialogs of a frame or a sub-image. An unchanged frame is not analysed again.
+func (r *Reader) Scan(ctx context.Context, frame *image.RGBA) (Scene, error) {
+	s, err := r.scanOf(ctx, frame)
 	if err != nil {
-		return Element{}, err
+		return Scene{}, err
 	}
-	var found []Element
-	for _, e := range s.Elements {
-		if SameText(e.Caption, q.Caption) {
-			found = append(found, e)
+	scene := Scene{Elements: elementsOf(s.widgets, frame.Rect.Min)}
+	for _, d := range s.dialogs {
+		scene.Dialogs = append(scene.Dialogs, Dialog{d.Title.String(), d.Message.String(), d.Box.Add(frame.Rect.Min)})
+	}
+	return scene, nil
+}
+
+func (r *Reader) scanOf(ctx context.Context, frame *image.RGBA) (*scan, error) {
+	v := r.viewOf(frame)
+	if s, ok := r.scans.get(v.key); ok {
+		return s, ctx.Err()
+	}
+	if v.page == nil {
+		return &scan{}, ctx.Err()
+	}
+	s := &scan{page: v.page, picture: shape.Survey(frame, v.page)}
+	pieces := cutPieces(v.page, s.picture.Pieces)
+	readings, err := r.readPieces(ctx, pieces, firstPass)
+	if err != nil {
+		return nil, err
+	}
+	text := &view{page: v.page}
+	var words [][]tesseract.Word
+	var icons []image.Rectangle
+	for i, p := range pieces {
+		if s.isIcon(p, readings[i]) {
+			icons = append(icons, p.cutting.Rect.Inset(1))
+		} else {
+			text.pieces, words = append(text.pieces, p), append(words, readings[i])
 		}
 	}
-	switch len(found) {
-	case 0:
-		return Element{}, &NotFoundError{Query: q}
-	case 1:
-		return found[0], nil
+	s.rows = rowsOf(text, words)
+	for i, row := range s.rows {
+		s.lines = append(s.lines, lineOf(row, i, s.rows))
 	}
-	return Element{}, &AmbiguousError{q, found}
+	s.widgets, s.dialogs = widget.Arrange(s.picture, s.lines, icons)
+	r.scans.put(v.key, s)
+	return s, nil
 }
 
-// Identify returns the element at a point and the simplest query that Locate resolves to it,
-// with captions spelled as on the screen. With no such element it returns a *NotFoundError.
-func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point) (Query, Element, error) {
-	s, err := r.Scan(ctx, frame)
-	if err != nil {
-		return Query{}, Element{}, err
+// isIcon judges a piece that is not much wider than high. A narrow one of a digit's size is text even if it could not be read.
+func (s *scan) isIcon(p piece, words []tesseract.Word) bool {
+	size, px := p.cutting.Rect.Inset(1).Size(), s.picture.Px
+	letters := countFunc(textOf(words), func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '№' })
+	switch sure := confidenceOf(words) >= iconConfidence; {
+	case size.Y < px(5) || size.X <= px(2) && size.Y > px(12):
+		return true
+	case size.X > 2*size.Y:
+		return size.X < px(40) && letters < 2
+	case 5*size.X <= 4*size.Y && size.Y >= px(7) && size.Y <= px(12):
+		return false
+	case size.Y > px(20):
+		return !sure || letters < 2
+	case letters == 1:
+		return !sure || size.X > size.Y && textOf(words) != "№" || size.Y > px(12)
+	default:
+		return letters == 0 && !strings.HasPrefix(textOf(words), "?") || !sure && 4*size.X < 5*size.Y
 	}
-	e, ok := s.At(at)
-	if !ok {
-		return Query{}, Element{}, &NotFoundError{}
-	}
-	return Query{Roles: []Role{e.Role}, Caption: e.Caption}, e, nil
 }
 
-// Agreement is how the screen bears on a value.
-type Agreement int
-
-// The agreements. Differs is given only when two readings are sure of it.
-const (
-	Unknown Agreement = iota
-	Agrees
-	Differs
-)
-
-// Shows reports whether a field or a cell shows a value, and what it shows. A value that is
-// merely cut by its box, formatted, selected or masked as a password never Differs.
-func (r *Reader) Shows(ctx context.Context, frame *image.RGBA, e Element, text string) (agreement Agreement, shown string, err error) {
-	match, err := r.Find(ctx, frame.SubImage(e.Box).(*image.RGBA), text)
-	if match.Found {
-		agreement = Agrees
+// confidenceOf is that of the most doubtful word.
+func confidenceOf(words []tesseract.Word) float64 {
+	if len(words) == 0 {
+		return 0
 	}
-	return agreement, match.Line.Text, err
+	return slices.MinFunc(words, func(a, b tesseract.Word) int { return int(a.Confidence - b.Confidence) }).Confidence
+}
+
+func lineOf(row *textRow, index int, rows []*textRow) widget.Line {
+	line := widget.Line{Box: row.box, Baseline: row.baseline, XHeight: row.xHeight}
+	words, box := row.withoutIcons()
+	if words == nil {
+		words = row.words
+	} else {
+		line.Box = box
+	}
+	for _, w := range words {
+		line.Words = append(line.Words, widget.Word{Text: w.respelled(row, rows), Box: w.Box.Intersect(line.Box), Line: index})
+	}
+	if line.Words == nil {
+		line.Words = []widget.Word{{Box: row.box, Line: index}}
+	}
+	return line
+}
+
+// captionOf spells a caption without its colon.
+func captionOf(words widget.Words) string {
+	return strings.TrimSpace(strings.TrimSuffix(words.String(), ":"))
+}
+
+func titleOf(w *widget.Widget) string {
+	if w == nil {
+		return ""
+	}
+	return captionOf(w.Name)
+}
+
+func elementOf(w *widget.Widget, corner image.Point) Element {
+	e := Element{
+		Role: roles[w.Role], Caption: titleOf(w), Box: w.Box.Add(corner), Point: w.Point.Add(corner), Value: w.Value.String(),
+		Checked: w.Checked, Choice: w.Choice, Default: w.Default, Header: w.Column == w,
+		Column: titleOf(w.Column), Group: titleOf(w.Group), Dialog: titleOf(w.Dialog), Covered: w.Covered,
+	}
+	if w.Row != nil {
+		e.Row = w.Row.Number
+	}
+	return e
+}
+
+func elementsOf(widgets []*widget.Widget, corner image.Point) (elements []Element) {
+	for _, w := range widgets {
+		elements = append(elements, elementOf(w, corner))
+	}
+	return elements
 }

@@ -27,6 +27,8 @@ type Page struct {
 	Across, Down []image.Rectangle
 	// Pieces are the boxes of runs of words, in reading order. Icons are among them.
 	Pieces []image.Rectangle
+	// Glyphs are the boxes of the blots that the pieces were joined from, and of stray marks.
+	Glyphs []image.Rectangle
 }
 
 // Analyse segments a frame.
@@ -36,9 +38,16 @@ func Analyse(frame *image.RGBA) *Page {
 	p.Scale = scaleOf(edges.blobs())
 	p.removeBorders(edges)
 	p.removeDotted(edges)
-	p.Pieces = p.joinGlyphs(p.withoutDashes(p.glyphs(edges.blobs())))
-	sortForReading(p.Pieces)
+	p.Glyphs = p.withoutDashes(p.glyphs(edges.blobs()))
+	p.Pieces = p.Join(p.Glyphs)
 	return p
+}
+
+// Join gathers glyphs into pieces, in reading order.
+func (p *Page) Join(glyphs []image.Rectangle) []image.Rectangle {
+	pieces := p.joinGlyphs(glyphs)
+	SortForReading(pieces, func(box image.Rectangle) image.Rectangle { return box })
+	return pieces
 }
 
 // px scales a size given at 100%.
@@ -164,15 +173,17 @@ func SameRow(a, b image.Rectangle) bool {
 	return 2*(min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y)) >= min(a.Dy(), b.Dy())
 }
 
-func sortForReading(boxes []image.Rectangle) {
-	middle := func(r image.Rectangle) int { return (r.Min.Y + r.Max.Y) / 2 }
-	slices.SortFunc(boxes, func(a, b image.Rectangle) int { return cmp.Or(middle(a)-middle(b), leftToRight(a, b)) })
-	for rest := boxes; len(rest) > 0; {
+// SortForReading orders things by their boxes: row by row, from left to right.
+func SortForReading[T any](things []T, box func(T) image.Rectangle) {
+	middle := func(t T) int { return (box(t).Min.Y + box(t).Max.Y) / 2 }
+	byLeft := func(a, b T) int { return leftToRight(box(a), box(b)) }
+	slices.SortStableFunc(things, func(a, b T) int { return cmp.Or(middle(a)-middle(b), byLeft(a, b)) })
+	for rest := things; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && SameRow(rest[0], rest[n]) {
+		for n < len(rest) && SameRow(box(rest[0]), box(rest[n])) {
 			n++
 		}
-		slices.SortFunc(rest[:n], leftToRight)
+		slices.SortStableFunc(rest[:n], byLeft)
 		rest = rest[n:]
 	}
 }

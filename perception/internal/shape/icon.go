@@ -1,0 +1,216 @@
+package shape
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"oko/perception/internal/layout"
+)
+
+// Sign is what an icon shows, as far as its shape tells.
+type Sign int
+
+// The signs.
+const (
+	Other   Sign = iota
+	Arrow        // a triangle that points down
+	Pointer      // a triangle that points right or up
+	Cross
+)
+
+// Icon is a small picture.
+type Icon struct {
+	Box  image.Rectangle
+	Sign Sign
+}
+
+// findPieces fills Icons and Pieces.
+func (p *Picture) findPieces() {
+	var glyphs []image.Rectangle
+	for _, g := range p.page.Glyphs {
+		if slices.ContainsFunc(p.Checks, func(c Check) bool { return g.In(c.Box.Inset(-p.Px(4))) && g.Overlaps(c.Box) }) {
+			continue
+		}
+		if sign := p.signOf(g); sign != Other {
+			p.Icons = append(p.Icons, Icon{g, sign})
+		} else {
+			glyphs = append(glyphs, g)
+		}
+	}
+	// A label that stands close to its check box can make one blot with it.
+	for i, g := range glyphs {
+		for _, c := range p.Checks {
+			if g.Overlaps(c.Box) && abs(g.Min.X-c.Box.Min.X) <= 1 {
+				glyphs[i].Min.X = c.Box.Max.X + 1
+			}
+		}
+	}
+	for _, piece := range p.page.Join(glyphs) {
+		icon, text := p.splitIcon(piece, glyphs)
+		if text.Empty() {
+			p.Pieces = append(p.Pieces, piece)
+			continue
+		}
+		if p.InkIn(icon).Colour.HueDistance(p.InkIn(text).Colour) > 45 && !p.onSelection(icon, text) {
+			p.Icons = append(p.Icons, Icon{Box: icon})
+		} else {
+			p.Pieces = append(p.Pieces, icon) // it may be a short word: the reading will tell
+		}
+		p.Pieces = append(p.Pieces, text)
+	}
+}
+
+func (p *Picture) onSelection(a, b image.Rectangle) bool { return abs(p.Paper(a)-p.Paper(b)) > 40 }
+
+// splitIcon cuts off a first blot that is too tall or too colourful for a letter. Text is empty if there is none.
+func (p *Picture) splitIcon(piece image.Rectangle, glyphs []image.Rectangle) (icon, text image.Rectangle) {
+	var own []image.Rectangle
+	for _, g := range glyphs {
+		if g.In(piece) {
+			own = append(own, g)
+		}
+	}
+	slices.SortFunc(own, func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
+	for _, g := range own {
+		if text.Empty() && (icon.Empty() || g.Min.X-icon.Max.X < p.Px(2)+1) {
+			icon = icon.Union(g)
+		} else {
+			text = text.Union(g)
+		}
+	}
+	if text.Dx() < p.Px(8) || icon.Dx() < p.Px(9) || icon.Dx() > p.Px(24) || icon.Dy() < p.Px(8) {
+		return icon, image.Rectangle{}
+	}
+	cutting := p.page.Cut(text)
+	if cutting.Rect.Empty() {
+		return icon, image.Rectangle{}
+	}
+	tall := 10*icon.Dy() >= 17*layout.Body(cutting).Dy() && 2*icon.Dx() <= 3*icon.Dy()
+	if tall || p.InkIn(icon).Colour.HueDistance(p.InkIn(text).Colour) > 45 {
+		return icon, text
+	}
+	return icon, image.Rectangle{}
+}
+
+func (p *Picture) signOf(glyph image.Rectangle) Sign {
+	long, short := max(glyph.Dx(), glyph.Dy()), min(glyph.Dx(), glyph.Dy())
+	if long < 5 || long > p.Px(18) || short < 3 || long > 3*short {
+		return Other
+	}
+	paper := p.Paper(glyph)
+	m := p.maskOf(p.maskOf(glyph, paper).solid().Add(glyph.Min), paper)
+	switch {
+	case m.w < 3 || m.h < 3:
+		return Other
+	case tapers(m.w, m.h, m.at):
+		return Arrow
+	case tapers(m.w, m.h, func(x, y int) float64 { return m.at(x, m.h-1-y) }),
+		m.h >= p.Px(7) && tapers(m.h, m.w, func(y, x int) float64 { return m.at(x, y) }):
+		return Pointer
+	case m.isCross() && !p.hasNeighbour(glyph, p.Px(6)):
+		return Cross
+	}
+	return Other
+}
+
+// tapers reports whether ink fills a triangle that has its base at y = 0.
+func tapers(base, height int, at func(x, y int) float64) bool {
+	if 10*base < 13*height || base > 3*height {
+		return false
+	}
+	var wrong float64
+	for y := range height {
+		half := float64(base) / 2 * (1 - (float64(y)+0.3)/(float64(height)+0.3))
+		for x := range base {
+			want := min(max(half-math.Abs(float64(x)+0.5-float64(base)/2)+0.5, 0), 1)
+			wrong += max(math.Abs(want-at(x, y))-0.25, 0)
+		}
+	}
+	return wrong < 0.06*float64(base*height)
+}
+
+func (m mask) isCross() bool {
+	if abs(m.w-m.h) > m.w/8 || m.w < 5 {
+		return false
+	}
+	var diagonals float64
+	for x := range m.w {
+		y := x * m.h / m.w
+		diagonals += m.at(x, y) + m.at(x, m.h-1-y)
+	}
+	return diagonals >= 1.2*float64(m.w) && max(m.at(m.w/2, 0), m.at(m.w/2, m.h-1), m.at(0, m.h/2), m.at(m.w-1, m.h/2)) < 0.4
+}
+
+// hasNeighbour reports whether another glyph lies within reach on the same line, as it does for a letter.
+func (p *Picture) hasNeighbour(box image.Rectangle, reach int) bool {
+	around := image.Rect(box.Min.X-reach, box.Min.Y, box.Max.X+reach, box.Max.Y)
+	return slices.ContainsFunc(p.page.Glyphs, func(g image.Rectangle) bool {
+		return g.Overlaps(around) && !g.Overlaps(box) && g.Dy() <= 3*box.Dy()
+	})
+}
+
+// MarksIn returns the box around the glyphs in an area, however small they are.
+func (p *Picture) MarksIn(area image.Rectangle) (box image.Rectangle) {
+	for _, g := range p.page.Glyphs {
+		if g.In(area) {
+			box = box.Union(g)
+		}
+	}
+	return box
+}
+
+// Underlined reports whether a solid or dotted line runs under some text, and no further.
+func (p *Picture) Underlined(text image.Rectangle, baseline int) bool {
+	paper := p.Shade(Centre(text).X, text.Min.Y-2)
+	inked := func(x, y int) bool { return abs(p.Shade(x, y)-paper) >= 30 }
+	for y := baseline; y <= baseline+p.Px(3); y++ {
+		gap, widest := 0, 0
+		for x := text.Min.X + 1; x < text.Max.X-1; x++ {
+			if gap++; inked(x, y) {
+				gap = 0
+			}
+			widest = max(widest, gap)
+		}
+		beyond := text.Max.X + p.Px(7)
+		if widest <= p.Px(1) && text.Dx() >= p.Px(16) && !inked(beyond, y) && !inked(beyond+1, y) && !inked(Centre(text).X, y+p.Px(3)) {
+			return true
+		}
+	}
+	return false
+}
+
+// OnlyDotsAndCaret reports whether an area holds no more than a caret, a dotted underline or the points of an empty date.
+func (p *Picture) OnlyDotsAndCaret(area image.Rectangle) bool {
+	return !slices.ContainsFunc(p.page.Glyphs, func(g image.Rectangle) bool {
+		return g.In(area) && (g.Dy() > p.Px(4) && g.Dx() > p.Px(2) || g.Dy() > p.Px(4) && g.Dy() < p.Px(12))
+	})
+}
+
+// Masked reports whether a text is a row of the discs or stars that hide a password.
+func (p *Picture) Masked(text image.Rectangle) bool {
+	m := p.maskOf(text, p.Paper(text))
+	var blots []image.Rectangle
+	for x, inside := 0, false; x < m.w; x++ {
+		var column image.Rectangle
+		for y := range m.h {
+			if m.at(x, y) >= 0.6 {
+				column = column.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+		if !column.Empty() && !inside {
+			blots = append(blots, column)
+		}
+		if inside = !column.Empty(); inside {
+			blots[len(blots)-1] = blots[len(blots)-1].Union(column)
+		}
+	}
+	round := 0
+	for _, b := range blots {
+		if middle := Centre(b); abs(b.Dx()-b.Dy()) <= 1+b.Dx()/5 && b.Dx() >= 3 && m.at(middle.X, middle.Y) >= 0.8 &&
+			(m.at(b.Min.X+1, middle.Y) >= 0.6 && m.at(middle.X, b.Min.Y+1) >= 0.6 && m.at(middle.X, b.Max.Y-2) >= 0.6 && m.at(b.Max.X-2, middle.Y) >= 0.6) {
+			round++
+		}
+	}
+	return round > 0 && round >= len(blots)-1 && 2*round > len(blots)-1
+}

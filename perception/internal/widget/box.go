@@ -1,0 +1,208 @@
+package widget
+
+import (
+	"image"
+	"slices"
+
+	"oko/perception/internal/shape"
+)
+
+// box is a rectangular surface of a control's height, with what it holds.
+type box struct {
+	image.Rectangle
+	lined  bool // it has a drawn border, not just a fill of its own
+	shaded bool
+	texts  []*text
+	icons  []shape.Icon
+}
+
+func (l *layer) findBoxes() {
+	for _, s := range l.Surfaces {
+		r := s.Box
+		// A border is a surface too, but a thin one.
+		thick := s.Pixels > (2*l.Px(2)+1)*(r.Dx()+r.Dy()) || 2*s.Pixels > shape.Area(r)
+		if r.Dy() < l.Px(14) || r.Dy() > l.Px(64) || r.Dx() < l.Px(12) || !thick ||
+			slices.ContainsFunc(l.checks, func(c shape.Check) bool { return r.In(c.Box.Inset(-l.Px(2))) }) {
+			continue
+		}
+		straight, lined := l.Outline(r)
+		b := &box{r, lined >= 3, l.Shaded(r), within(l.texts, r, textBox), within(l.icons, r, iconBox)}
+		if straight == 4 && (b.shaded || r.Dy() <= l.Px(46)) && union(b.texts, textBox).In(r.Inset(-l.Px(3))) &&
+			!slices.ContainsFunc(l.icons, func(i shape.Icon) bool { return r.In(i.Box.Inset(-1)) }) {
+			l.boxes = append(l.boxes, b)
+		}
+	}
+	// Of two boxes one in the other, the inner is a selection if it has no border; if it has, the outer is a panel or a focus ring.
+	all := slices.Clone(l.boxes)
+	l.boxes = slices.DeleteFunc(l.boxes, func(b *box) bool {
+		return slices.ContainsFunc(all, func(other *box) bool {
+			return other != b && (b.In(other.Rectangle) && !b.lined && other.lined || other.In(b.Rectangle) && (other.lined || !b.lined))
+		})
+	})
+}
+
+// margins are the room to the left and to the right of what a box holds.
+func (b *box) margins() (left, right int) {
+	held := union(b.texts, textBox).Union(union(b.icons, iconBox))
+	return held.Min.X - b.Min.X, b.Max.X - held.Max.X
+}
+
+func (l *layer) isCentred(b *box) bool {
+	left, right := b.margins()
+	return len(b.texts)+len(b.icons) > 0 && abs(left-right) <= l.Px(6)
+}
+
+// isButton reports whether a box is surely a button with a caption.
+func (l *layer) isButton(b *box) bool {
+	left, right := b.margins()
+	return len(b.texts) > 0 && b.lined && (b.shaded || l.isCentred(b) && min(left, right) >= l.Px(10))
+}
+
+// isSquare reports whether a box has the shape of a button with only an icon.
+func (b *box) isSquare() bool { return 2*b.Dx() <= 3*b.Dy() }
+
+func (b *box) endsInArrow() bool {
+	return slices.ContainsFunc(b.icons, func(i shape.Icon) bool {
+		return i.Sign == shape.Arrow && b.Max.X-i.Box.Max.X < b.Dy() && i.Box.Min.X >= union(b.texts, textBox).Max.X
+	})
+}
+
+func (l *layer) findButtonsAndFields() {
+	slices.SortStableFunc(l.boxes, func(a, b *box) int { return a.Min.X - b.Min.X })
+	var boxes []*box
+	for _, b := range l.boxes {
+		b.texts = within(l.texts, b.Rectangle, textBox) // wrapped lines are one by now
+		if b.lined || l.isFlatControl(b) {
+			take(&l.texts, b.Rectangle, textBox)
+			take(&l.icons, b.Rectangle, iconBox)
+			boxes = append(boxes, b)
+		}
+	}
+	var fields []*Widget
+	for len(boxes) > 0 {
+		b := boxes[0]
+		if boxes = boxes[1:]; l.isField(b) {
+			fields = append(fields, l.addField(b, &boxes))
+		} else {
+			l.addButton(b)
+		}
+	}
+	// Only now is it known which texts label a field beside them, and so none below.
+	for _, w := range fields {
+		if w.Name == nil {
+			l.name(w, l.labelAbove(w.Box))
+		}
+		if w.Name == nil {
+			w.Name, w.Alias = w.Alias, nil
+		}
+	}
+	l.markDefault()
+}
+
+// isFlatControl tells a button or a search field that has no border from a band of colour.
+func (l *layer) isFlatControl(b *box) bool {
+	if len(b.texts) != 1 || b.Dy() < l.Px(20) || !b.In(l.area.Inset(l.Px(2))) {
+		return false
+	}
+	left, _ := b.margins()
+	return l.isCentred(b) && left >= l.Px(6) && left <= l.Px(60) || l.isPale(b.texts[0]) && b.Dx() <= l.Px(500)
+}
+
+func (l *layer) isField(b *box) bool {
+	label := l.labelLeft(b.Rectangle)
+	left, right := b.margins()
+	switch {
+	case b.shaded: // a drop-down list looks like a button with its arrow set apart
+		slack := union(b.icons, iconBox).Min.X - max(union(b.texts, textBox).Max.X, b.Min.X)
+		return b.endsInArrow() && label != nil && !b.isSquare() && (slack > l.Px(16) || label.endsIn(":"))
+	case len(b.texts) == 0:
+		return !b.isSquare() || label != nil && l.MarksIn(b.Rectangle).Empty()
+	case l.isCentred(b):
+		return label != nil && min(left, right) < l.Px(10)
+	}
+	return true
+}
+
+func (l *layer) addButton(b *box) {
+	w := &Widget{Role: Button, Box: b.Inset(-1), Name: wordsOf(b.texts), Icon: union(b.icons, iconBox)}
+	if w.Name == nil {
+		if w.Icon = l.MarksIn(b.Rectangle); w.Icon.Empty() {
+			return
+		}
+	}
+	if w.Also = Tab; !b.shaded {
+		w.Also = item
+	}
+	l.add(w)
+}
+
+// addField takes the field's own buttons out of rest.
+func (l *layer) addField(b *box, rest *[]*box) *Widget {
+	entry, buttons := l.innerButtons(b.Rectangle)
+	for end := b.Max.X; ; {
+		i := slices.IndexFunc(*rest, func(next *box) bool {
+			return next.isSquare() && next.Min.X >= end && next.Min.X-end <= l.Px(4) && abs(next.Min.Y-b.Min.Y) <= l.Px(3)
+		})
+		if i < 0 {
+			break
+		}
+		buttons, end = append(buttons, (*rest)[i].Rectangle), (*rest)[i].Max.X
+		*rest = slices.Delete(*rest, i, i+1)
+	}
+	w := l.add(&Widget{Role: Field, Box: entry, Choice: b.endsInArrow() || slices.ContainsFunc(buttons, l.offersChoice)})
+	for _, button := range buttons {
+		l.addButton(&box{Rectangle: button, shaded: true})
+	}
+	texts := within(b.texts, entry, textBox)
+	label := l.labelLeft(b.Rectangle)
+	// Pale text is a placeholder, unless the label is pale too and the field is merely disabled.
+	if len(texts) > 0 && l.isPale(texts[0]) && (label == nil || !l.isPale(label)) {
+		w.Alias = wordsOf(texts)
+	} else if w.Value = wordsOf(texts); b.shaded {
+		w.Alias, w.Also = w.Value, Button
+	}
+	l.name(w, label)
+	return w
+}
+
+func (l *layer) name(field *Widget, label *text) {
+	if label != nil {
+		label.label, field.Name = true, label.Words
+	}
+}
+
+// innerButtons splits off the buttons behind dividers that stop short of a field's border.
+func (l *layer) innerButtons(field image.Rectangle) (entry image.Rectangle, buttons []image.Rectangle) {
+	entry = field
+	for _, edge := range slices.Backward(l.DownBetween(field.Min.X+field.Dy(), field.Max.X)) {
+		button := image.Rect(edge.Min.X, entry.Min.Y, entry.Max.X, entry.Max.Y)
+		if 4*edge.Intersect(field).Dy() >= 3*field.Dy() && 2*button.Dx() >= button.Dy() && 5*button.Dx() <= 6*button.Dy() &&
+			!l.MarksIn(button).Empty() {
+			buttons, entry.Max.X = append(buttons, button), edge.Min.X-1
+		}
+	}
+	return entry, buttons
+}
+
+// offersChoice reports whether a field's button shows an arrow or three dots.
+func (l *layer) offersChoice(button image.Rectangle) bool {
+	marks := l.MarksIn(button)
+	return !marks.Empty() && marks.Dx() >= 3*marks.Dy() ||
+		slices.ContainsFunc(within(l.Icons, button, iconBox), func(i shape.Icon) bool { return i.Sign == shape.Arrow && shape.Alike(i.Box, marks, 1) })
+}
+
+// markDefault marks the buttons whose fill is far from that of most others, or from the paper if they are few.
+func (l *layer) markDefault() {
+	buttons := slices.DeleteFunc(slices.Clone(l.widgets), func(w *Widget) bool { return w.Role != Button || w.Name == nil || w.Row != nil })
+	fill := func(w *Widget) shape.Colour { return l.ColourAt(w.Box.Min.X+l.Px(4), w.Point.Y) }
+	for _, w := range buttons {
+		const apart = 60
+		alike := 0
+		for _, other := range buttons {
+			if other != w && fill(w).Distance(fill(other)) < apart {
+				alike++
+			}
+		}
+		w.Default = 2*alike < len(buttons) && fill(w).Distance(l.ColourAt(w.Box.Min.X-l.Px(6), w.Point.Y)) >= apart
+	}
+}

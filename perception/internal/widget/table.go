@@ -1,0 +1,220 @@
+package widget
+
+import (
+	"image"
+	"slices"
+
+	"oko/perception/internal/layout"
+	"oko/perception/internal/shape"
+)
+
+// findTables looks for headers: captions between dividers that stand on a rule, with a body below.
+func (l *layer) findTables() {
+	for _, rule := range l.Across {
+		if rule.Dx() < l.Px(100) || !shape.Centre(rule).In(l.area) {
+			continue
+		}
+		rule = rule.Intersect(l.area)
+		if heads := l.headsOn(rule); heads != nil {
+			if bottom := l.bodyBottom(rule); bottom-rule.Min.Y >= l.Px(14) {
+				l.addTable(heads, image.Rect(rule.Min.X, rule.Min.Y, rule.Max.X, bottom))
+			}
+		}
+	}
+}
+
+// headsOn returns the cells of the header that stands on a rule, or nil.
+func (l *layer) headsOn(rule image.Rectangle) []image.Rectangle {
+	y := rule.Min.Y
+	var dividers []image.Rectangle
+	for _, edge := range l.DownBetween(rule.Min.X+l.Px(10), rule.Max.X-l.Px(10)) {
+		if edge.Min.Y <= y-l.Px(13) && edge.Min.Y >= y-l.Px(90) && edge.Max.Y >= y-l.Px(4) &&
+			(dividers == nil || edge.Min.X-dividers[len(dividers)-1].Min.X > l.Px(5)) {
+			dividers = append(dividers, edge)
+		}
+	}
+	if dividers == nil {
+		return nil
+	}
+	top := slices.MinFunc(dividers, func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y }).Min.Y
+	var heads []image.Rectangle
+	captioned, lopsided, ruled, left := 0, 0, 0, rule.Min.X
+	for _, divider := range append(dividers, image.Rect(rule.Max.X, y, rule.Max.X, y)) {
+		head := &box{Rectangle: image.Rect(left, top, divider.Min.X, y)}
+		head.texts, head.icons = within(l.texts, head.Rectangle, textBox), within(l.icons, head.Rectangle, iconBox)
+		if slices.ContainsFunc(head.icons, func(i shape.Icon) bool { return i.Sign == shape.Cross }) ||
+			slices.ContainsFunc(within(l.boxes, head.Rectangle, boxBox), func(b *box) bool { return b.lined && b.Max.Y < y-l.Px(5) }) {
+			return nil // tabs, or controls above a rule
+		}
+		if head.icons = nil; len(head.texts) > 0 {
+			captioned++
+			if before, after := head.margins(); abs(before-after) > l.Px(14) && min(before, after) <= l.Px(12) {
+				lopsided++
+			}
+		}
+		if divider.Max.Y >= y+l.Px(12) {
+			ruled++
+		}
+		heads, left = append(heads, head.Rectangle), divider.Min.X
+	}
+	// Tabs and joined buttons are as wide as their captions.
+	if captioned < 2 || 2*captioned < len(heads)-1 || lopsided == 0 && 2*ruled < len(dividers) {
+		return nil
+	}
+	return heads
+}
+
+// bodyBottom follows the table's sides down from the ends of its header's rule.
+func (l *layer) bodyBottom(rule image.Rectangle) int {
+	y, slack := rule.Min.Y, l.Px(4)
+	var ends, hidden []int
+	for _, x := range []int{rule.Min.X, rule.Max.X} {
+		end := y
+		for grown := true; grown; {
+			grown = false
+			for _, edge := range l.DownBetween(x-slack, x+slack) {
+				if edge.Min.Y <= end+l.Px(2) && edge.Max.Y > end {
+					end, grown = edge.Max.Y, true
+				}
+			}
+		}
+		switch {
+		case l.isHidden(image.Pt(x, y)) || end < y+l.Px(14):
+		case l.isHidden(image.Pt(x, end)):
+			hidden = append(hidden, end)
+		default:
+			ends = append(ends, end)
+		}
+	}
+	if ends == nil {
+		return slices.Max(append(hidden, y))
+	}
+	return min(slices.Min(ends), l.area.Max.Y)
+}
+
+// isHidden reports whether a point lies under a layer in front or its shadow.
+func (l *layer) isHidden(p image.Point) bool {
+	return slices.ContainsFunc(l.front, func(front image.Rectangle) bool { return p.In(front.Inset(-l.Px(9))) })
+}
+
+func (l *layer) addTable(heads []image.Rectangle, body image.Rectangle) {
+	columns, headRow := make([]*Widget, len(heads)), &Row{}
+	for i, head := range heads {
+		columns[i] = &Widget{Role: Cell, Also: Button | Text, Box: head, Row: headRow, Name: wordsOf(take(&l.texts, head, textBox))}
+		if columns[i].Column = columns[i]; columns[i].Name != nil || head.Dx() > l.Px(20) {
+			l.add(columns[i])
+		}
+	}
+	bands := l.bandsOf(body)
+	for i, row := range l.number(bands) {
+		var cells []*Widget
+		for _, column := range columns {
+			if column.Point != (image.Point{}) {
+				cell := l.addCell(image.Rect(column.Box.Min.X, bands[i].Min.Y, column.Box.Max.X, bands[i].Max.Y), row)
+				cell.Column, cells = column, append(cells, cell)
+			}
+		}
+		l.addRowChecks(cells)
+	}
+	l.clear(body.Union(heads[0]))
+}
+
+// clear drops what is left in an area that has been understood.
+func (l *layer) clear(area image.Rectangle) {
+	take(&l.icons, area, iconBox)
+	take(&l.boxes, area, boxBox)
+	l.frames = slices.DeleteFunc(l.frames, func(f image.Rectangle) bool { return f.In(area.Inset(-l.Px(20))) && f.Overlaps(area.Inset(l.Px(4))) })
+}
+
+// bandsOf returns the rows of a body that hold text. They end at rules, or else halfway to the next.
+func (l *layer) bandsOf(body image.Rectangle) []image.Rectangle {
+	var lines []image.Rectangle
+	for _, t := range within(l.texts, body, textBox) {
+		if i := slices.IndexFunc(lines, func(line image.Rectangle) bool { return layout.SameRow(line, t.Box) }); i >= 0 {
+			lines[i] = lines[i].Union(t.Box)
+		} else {
+			lines = append(lines, t.Box)
+		}
+	}
+	slices.SortFunc(lines, func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y })
+	bands := make([]image.Rectangle, len(lines))
+	for i, line := range lines {
+		middle := shape.Centre(line).Y
+		top, bottom := max(body.Min.Y, middle-l.Px(16)), min(body.Max.Y, middle+l.Px(16))
+		if i > 0 {
+			top = max(top, (shape.Centre(lines[i-1]).Y+middle)/2)
+		}
+		if i+1 < len(lines) {
+			bottom = min(bottom, (shape.Centre(lines[i+1]).Y+middle)/2)
+		}
+		for _, rule := range l.AcrossNear(middle, l.Px(16)) {
+			if y := rule.Min.Y; 2*rule.Intersect(body).Dx() > body.Dx() && y <= line.Min.Y {
+				top = max(top, y)
+			} else if 2*rule.Intersect(body).Dx() > body.Dx() && y >= line.Max.Y {
+				bottom = min(bottom, y)
+			}
+		}
+		bands[i] = image.Rect(body.Min.X, top, body.Max.X, bottom)
+	}
+	return bands
+}
+
+// number counts rows. A last one far below the others is the footer.
+func (l *layer) number(bands []image.Rectangle) []*Row {
+	used := len(bands)
+	if used > 1 && bands[used-1].Min.Y-bands[used-2].Max.Y > bands[used-1].Dy() {
+		used--
+	}
+	rows := make([]*Row, len(bands))
+	for i := range rows {
+		if rows[i] = &(Row{}); i < used {
+			*rows[i] = Row{i + 1, i - used}
+		}
+	}
+	return rows
+}
+
+func (l *layer) addCell(area image.Rectangle, row *Row) *Widget {
+	w := &Widget{Role: Cell, Also: Text, Box: area, Row: row}
+	// A cell that is being edited has a field's buttons.
+	for _, b := range within(l.boxes, area, boxBox) {
+		entry, buttons := l.innerButtons(b.Rectangle)
+		if b.lined && b.isSquare() && area.Dx() > 3*b.Dx() && b.Min.X > shape.Centre(area).X {
+			entry.Max.X, buttons = b.Min.X-1, append(buttons, b.Rectangle)
+		}
+		for _, button := range buttons {
+			take(&l.texts, button, textBox)
+			w.Box.Max.X, w.Choice = min(w.Box.Max.X, entry.Max.X), w.Choice || l.offersChoice(button)
+			l.add(&Widget{Role: Button, Box: button, Icon: l.MarksIn(button), Row: row})
+		}
+	}
+	texts := take(&l.texts, area, textBox)
+	if w.Name = wordsOf(texts); len(texts) > 0 {
+		w.Point = shape.Centre(texts[0].Box)
+		if l.isColoured(texts[0].ink, texts[0].Box) {
+			w.Also |= Link
+		}
+		// The first of two icons before the text, or a triangle, opens a branch of a tree.
+		icons := within(l.icons, image.Rect(area.Min.X, area.Min.Y, texts[0].Box.Min.X, area.Max.Y), iconBox)
+		slices.SortFunc(icons, func(a, b shape.Icon) int { return a.Box.Min.X - b.Box.Min.X })
+		if len(icons) > 1 || len(icons) == 1 && icons[0].Sign != shape.Other {
+			l.add(&Widget{Role: Button, Box: icons[0].Box.Inset(-l.Px(2)), Icon: icons[0].Box, Row: row})
+		}
+	}
+	return l.add(w)
+}
+
+// addRowChecks names each check box of a row after the text of its cell, or else the first text of the row.
+func (l *layer) addRowChecks(cells []*Widget) {
+	named := slices.IndexFunc(cells, func(w *Widget) bool { return isCaptioned(w) })
+	for _, cell := range cells {
+		for _, c := range take(&l.checks, cell.Box, checkBox) {
+			w := l.add(&Widget{Role: Checkbox, Box: c.Box, Checked: c.Checked, Name: cell.Name, Row: cell.Row, Column: cell.Column})
+			if w.Name == nil {
+				if cell.Point = w.Point; named >= 0 {
+					w.Name = cells[named].Name
+				}
+			}
+		}
+	}
+}

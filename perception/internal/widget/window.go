@@ -1,0 +1,223 @@
+package widget
+
+import (
+	"image"
+	"slices"
+
+	"oko/perception/internal/layout"
+	"oko/perception/internal/shape"
+)
+
+type kind int
+
+const (
+	backdrop kind = iota
+	window
+	popup
+)
+
+// split shares the parts of a frame out among its layers, and returns those from back to front.
+func (l *layer) split() []*layer {
+	var layers []*layer
+	for _, frame := range l.Frames {
+		if k := l.kindOf(frame); k == backdrop {
+			l.frames = append(l.frames, frame)
+		} else if !slices.ContainsFunc(layers, func(o *layer) bool { return sameWindow(o.area, frame, l.Px(12)) }) {
+			layers = append(layers, &layer{Picture: l.Picture, area: frame, kind: k, body: l.body})
+		}
+	}
+	behind := map[*layer]int{}
+	for _, a := range layers {
+		for _, b := range layers {
+			if a != b && l.isInFront(a, b) {
+				behind[a]++
+			}
+		}
+	}
+	slices.SortStableFunc(layers, func(a, b *layer) int { return behind[a] - behind[b] })
+	layers = slices.Insert(layers, 0, l)
+	for i := len(layers) - 1; i > 0; i-- {
+		front := layers[i]
+		front.texts, front.icons = take(&l.texts, front.area, textBox), take(&l.icons, front.area, iconBox)
+		front.checks, front.boxes = take(&l.checks, front.area, checkBox), take(&l.boxes, front.area, boxBox)
+		l.frames = slices.DeleteFunc(l.frames, func(f image.Rectangle) bool {
+			inside := f.In(front.area.Inset(-l.Px(2)))
+			if inside {
+				front.frames = append(front.frames, f)
+			}
+			return inside
+		})
+		for _, back := range layers[:i] {
+			back.front = append(back.front, front.area)
+		}
+		if front.kind == window {
+			front.takeTitle()
+		} else {
+			front.takeEntries()
+		}
+	}
+	return layers
+}
+
+// sameWindow reports whether two frames are the edges of one border, or one is the other's title bar.
+func sameWindow(a, b image.Rectangle, slack int) bool {
+	b.Max.Y = a.Max.Y
+	return shape.Alike(a, b, slack)
+}
+
+// kindOf takes a frame for a window if it has a closing cross, or floats and holds buttons. Other floating frames are popups.
+func (l *layer) kindOf(frame image.Rectangle) kind {
+	boxes := slices.DeleteFunc(within(l.boxes, frame, boxBox), func(b *box) bool { return !b.In(frame) })
+	buttons := slices.ContainsFunc(boxes, func(b *box) bool { return l.isButton(b) && b.Dx() < frame.Dx()-l.Px(12) })
+	floats := l.Shadowed(frame)
+	tall := frame.Dy() >= l.Px(64)
+	if cross, ok := l.closingCross(frame); ok && tall {
+		title := l.titleBeside(cross, frame)
+		if title != nil && title.endsIn(":") { // a panel of messages
+			return backdrop
+		}
+		if buttons || title != nil && (!floats || len(boxes) > 0) {
+			return window
+		}
+	}
+	switch {
+	case floats && buttons && tall:
+		return window
+	case buttons || len(within(l.texts, frame, textBox)) == 0:
+		return backdrop
+	case floats || tall && l.Interrupts(frame):
+		return popup
+	}
+	return backdrop
+}
+
+func (l *layer) closingCross(frame image.Rectangle) (image.Rectangle, bool) {
+	corner := image.Rect(frame.Max.X-l.Px(36), frame.Min.Y, frame.Max.X, frame.Min.Y+l.Px(34))
+	for _, icon := range within(l.icons, corner, iconBox) {
+		// The cross that clears a search field has a small box of its own.
+		if icon.Sign == shape.Cross && !slices.ContainsFunc(l.boxes, func(b *box) bool { return b.lined && !b.shaded && b.isSquare() && icon.Box.In(b.Rectangle) }) {
+			return icon.Box, true
+		}
+	}
+	return image.Rectangle{}, false
+}
+
+func (l *layer) titleBeside(cross, frame image.Rectangle) *text {
+	for _, t := range within(l.texts, frame, textBox) {
+		if layout.SameRow(t.Box, cross) && t.Box.Max.X < cross.Min.X {
+			return t
+		}
+	}
+	return nil
+}
+
+func (l *layer) takeTitle() {
+	cross, ok := l.closingCross(l.area)
+	if !ok {
+		return
+	}
+	l.boxes = slices.DeleteFunc(l.boxes, func(b *box) bool { return cross.In(b.Rectangle) && !b.isSquare() }) // the title bar
+	if t := l.titleBeside(cross, l.area); t != nil {
+		take(&l.texts, t.Box, textBox)
+		l.title = l.add(&Widget{Role: Text, Box: t.Box, Name: t.Words})
+	}
+}
+
+// isInFront compares two layers: the one in front is a popup, lies within the other, or keeps its border where they overlap.
+func (l *layer) isInFront(a, b *layer) bool {
+	switch both := a.area.Intersect(b.area); {
+	case a.kind != b.kind:
+		return a.kind == popup
+	case both == a.area || both == b.area || both.Empty():
+		return shape.Area(a.area) < shape.Area(b.area)
+	default:
+		return l.borderWithin(a.area, both) > l.borderWithin(b.area, both)
+	}
+}
+
+// borderWithin is the share of a frame's sides that is drawn within an area.
+func (l *layer) borderWithin(frame, area image.Rectangle) float64 {
+	slack := l.Px(3)
+	drawn, all := 0.0, 0.0
+	count := func(there, seen bool) {
+		if there {
+			if all++; seen {
+				drawn++
+			}
+		}
+	}
+	for _, y := range []int{frame.Min.Y, frame.Max.Y} {
+		count(y == area.Min.Y || y == area.Max.Y, l.Ruled(y, slack, area.Min.X+2*slack, area.Max.X-2*slack))
+	}
+	for _, x := range []int{frame.Min.X, frame.Max.X} {
+		count(x == area.Min.X || x == area.Max.X, slices.ContainsFunc(l.DownBetween(x-slack, x+slack), func(edge image.Rectangle) bool {
+			return edge.Min.Y <= area.Min.Y+2*slack && edge.Max.Y >= area.Max.Y-2*slack
+		}))
+	}
+	return drawn / max(all, 1)
+}
+
+// stack decides which windows are dialogs, and what they hide and cover.
+func stack(layers []*layer) (widgets []*Widget, dialogs []Dialog) {
+	for _, l := range layers {
+		if l.kind == window && (slices.ContainsFunc(widgets, isCaptioned) || l.isMessageBox()) {
+			d := Dialog{Box: l.area, Message: l.message}
+			if l.title != nil {
+				d.Title = l.title.Name
+			}
+			dialogs = append(dialogs, d)
+			for _, w := range widgets {
+				w.Covered = true
+			}
+			for _, w := range l.widgets {
+				w.Dialog = l.title
+			}
+		}
+		for _, w := range l.widgets {
+			if l.clip(w) {
+				widgets = append(widgets, w)
+			}
+		}
+	}
+	return widgets, dialogs
+}
+
+func isCaptioned(w *Widget) bool { return len([]rune(w.Name.String())) > 2 }
+
+// isMessageBox reports whether a window that is alone on the screen only says something and waits for a button.
+func (l *layer) isMessageBox() bool {
+	return len(l.message) > 0 && slices.ContainsFunc(l.widgets, func(w *Widget) bool { return w.Role == Button && w.Name != nil }) &&
+		!slices.ContainsFunc(l.widgets, func(w *Widget) bool { return w.Role&(Field|Cell|Tab) != 0 })
+}
+
+// clip narrows a widget to the largest part that the layers in front leave, and reports whether there is one.
+func (l *layer) clip(w *Widget) bool {
+	for _, front := range l.front {
+		if name := w.Name.Box(); !name.Empty() && name.Overlaps(image.Rect(front.Min.X-l.Px(9), front.Min.Y, front.Max.X+l.Px(9), front.Max.Y)) {
+			w.Cut = w.Role != Field || !w.Box.Overlaps(front.Inset(-l.Px(9))) || name.Overlaps(w.Box)
+		}
+		if !w.Box.Overlaps(front) {
+			continue
+		}
+		w.Clipped = true
+		var parts [4]image.Rectangle
+		for i := range parts {
+			parts[i] = w.Box
+		}
+		parts[0].Max.X, parts[1].Min.X, parts[2].Max.Y, parts[3].Min.Y = front.Min.X, front.Max.X, front.Min.Y, front.Max.Y
+		size := func(r image.Rectangle) int {
+			if r.Empty() || w.Name != nil && w.Role != Field && !w.Name.Box().Overlaps(r) {
+				return 0
+			}
+			return shape.Area(r)
+		}
+		w.Box = slices.MaxFunc(parts[:], func(a, b image.Rectangle) int { return size(a) - size(b) })
+		if size(w.Box) == 0 || min(w.Box.Dx(), w.Box.Dy()) < l.Px(6) {
+			return false
+		}
+		if !w.Point.In(w.Box) {
+			w.Point = shape.Centre(w.Box)
+		}
+	}
+	return true
+}

@@ -1,0 +1,164 @@
+package perception
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"oko/perception/internal/phrase"
+	"oko/perception/internal/tesseract"
+	"oko/perception/internal/widget"
+)
+
+// spelling is a caption or a value with all its readings so far. The first is the scan's.
+type spelling struct {
+	words    widget.Words
+	row      phrase.Row
+	readings []reading
+}
+
+type reading struct {
+	text       string
+	confidence float64
+	size       int
+}
+
+// spell adds a reading in each pass to each spelling. The passes run side by side.
+func (r *Reader) spell(ctx context.Context, s *scan, spellings []*spelling, passes ...pass) error {
+	var pieces []piece
+	for _, one := range spellings {
+		for _, line := range one.lines() {
+			pieces = append(pieces, s.rows[line[0].Line].pieces...)
+		}
+	}
+	results, errs := make([][][]tesseract.Word, len(passes)), make([]error, len(passes))
+	var reading sync.WaitGroup
+	for i, how := range passes {
+		reading.Go(func() { results[i], errs[i] = r.readPieces(ctx, pieces, how) })
+	}
+	reading.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	for i, readings := range results {
+		for _, one := range spellings {
+			readings = one.add(s, readings, passes[i])
+		}
+	}
+	return nil
+}
+
+// lines splits the words by the line that they are on.
+func (sp *spelling) lines() (lines []widget.Words) {
+	for i, w := range sp.words {
+		if i == 0 || w.Line != sp.words[i-1].Line {
+			lines = append(lines, nil)
+		}
+		lines[len(lines)-1] = append(lines[len(lines)-1], w)
+	}
+	return lines
+}
+
+// add takes the readings of its own pieces from the start of readings, and returns the rest.
+func (sp *spelling) add(s *scan, readings [][]tesseract.Word, how pass) [][]tesseract.Word {
+	var own []tesseract.Word
+	var laid []phrase.Word
+	for i, line := range sp.lines() {
+		span := line.Box()
+		for _, p := range s.rows[line[0].Line].pieces {
+			for _, w := range readings[0] {
+				// The line may hold more than the caption: an icon, or the text around a link.
+				w.Box = w.Box.Add(p.cutting.Rect.Min)
+				if middle := (w.Box.Min.X + w.Box.Max.X) / 2; middle >= span.Min.X && middle <= span.Max.X {
+					w.Box = w.Box.Add(image.Pt(i*s.picture.Bounds.Dx(), 0)) // as if all were on one line
+					own, laid = append(own, w), append(laid, phrase.Word(w))
+				}
+			}
+			readings = readings[1:]
+		}
+	}
+	sp.row.AddReading(laid, how.body)
+	text := textOf(own)
+	if sp.readings == nil {
+		text = sp.words.String() // in the right alphabet
+	}
+	sp.readings = append(sp.readings, reading{text, confidenceOf(own), how.body})
+	return readings
+}
+
+// says reports whether the readings so far show that the spelling is text and no more. Digits need two readings.
+func (sp *spelling) says(text string) bool {
+	key, agreeing := phrase.CaptionKey(text), map[int]bool{}
+	if phrase.CaptionKey(sp.readings[0].text) == key && !hasDigit(text) {
+		return true
+	}
+	for _, one := range sp.readings {
+		agreeing[one.size] = agreeing[one.size] || phrase.CaptionKey(one.text) == key
+	}
+	lead := 0
+	for _, agrees := range agreeing {
+		if lead--; agrees {
+			lead += 2
+		}
+	}
+	want, err := phrase.Parse(strings.TrimRight(text, ":.… "))
+	return lead >= 2 || err == nil && want.Fills(&sp.row)
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// settle reads a spelling until two readings agree, and returns the text that most readings vouch for.
+func (r *Reader) settle(ctx context.Context, s *scan, words widget.Words) (*spelling, reading, error) {
+	sp := &spelling{words: words}
+	if err := r.spell(ctx, s, []*spelling{sp}, firstPass, confirmation); err != nil {
+		return nil, reading{}, err
+	}
+	for _, round := range rereadings {
+		if best, votes := sp.best(); votes >= 2 && best.confidence >= scrapConfidence {
+			break
+		}
+		if err := r.spell(ctx, s, []*spelling{sp}, round...); err != nil {
+			return nil, reading{}, err
+		}
+	}
+	best, _ := sp.best()
+	return sp, best, nil
+}
+
+// best returns the reading with the most confidence behind it, and the number of sizes at which it was seen.
+func (sp *spelling) best() (best reading, votes int) {
+	most := -1.0
+	for _, one := range sp.readings {
+		support, sizes := 0.0, map[int]bool{}
+		for _, other := range sp.readings {
+			if phrase.CaptionKey(other.text) == phrase.CaptionKey(one.text) {
+				support, sizes[other.size] = support+other.confidence*other.confidence*other.confidence, true
+			}
+		}
+		if one.text != "" && (support > most || support == most && one.confidence > best.confidence+5) {
+			best, votes, most = one, len(sizes), support
+		}
+	}
+	return best, votes
+}
+
+// couldBe reports whether another reading might turn a text into the wanted one.
+func couldBe(shown, want string) bool {
+	length := len([]rune(phrase.CaptionKey(want)))
+	return 5*phrase.Distance(shown, want) <= 2*length || length <= 3 && len([]rune(shown)) <= 4 ||
+		strings.ContainsFunc(want, unicode.IsDigit) && phrase.Distance(strings.TrimRight(shown, "0.,"), strings.TrimRight(want, "0.,")) == 0
+}
+
+// byLikeness orders widgets by how much their names are like a text.
+func byLikeness(widgets []*widget.Widget, text string) []*widget.Widget {
+	cost := map[*widget.Widget]int{}
+	for _, w := range widgets {
+		name := w.Name.String()
+		cost[w] = phrase.Distance(name, text) + 2*phrase.DistanceWithin(text, name)
+	}
+	return slices.SortedStableFunc(slices.Values(widgets), func(a, b *widget.Widget) int { return cost[a] - cost[b] })
+}
