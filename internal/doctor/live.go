@@ -113,8 +113,8 @@ func (t Trial) try(ctx context.Context, b *bundle, note func(Finding)) (cause st
 	return cause
 }
 
-// desktopCauses are the failures of a start that another desktop may not have.
-var desktopCauses = []string{"StartupTimeout", "ManagerStartupTimeout", "ManagerFailure", "MissingResult", "BlankScreen", "ApplicationHang", "DesktopFailure", "EnvironmentFailure"}
+// baseCauses are the failures of a start that any desktop would have.
+var baseCauses = []string{"StartupDialog", "StartupFailure", "BridgeFailure"}
 
 // advise says which desktop mode to use. Cause is the type of the error that the start ended with, if any.
 func advise(findings []Finding, cause string, mode desktop.Mode, hasCurrent bool) Finding {
@@ -124,7 +124,7 @@ func advise(findings []Finding, cause string, mode desktop.Mode, hasCurrent bool
 			levels[f.Level] = append(levels[f.Level], f.Subject)
 		}
 	}
-	if slices.Contains(desktopCauses, cause) {
+	if cause != "" && !slices.Contains(baseCauses, cause) {
 		levels[Problem] = []string{startProbe}
 	}
 	advice := Finding{Level: Note, Subject: "desktop mode"}
