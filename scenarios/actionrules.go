@@ -7,7 +7,9 @@ import (
 )
 
 func clickRule(c stepCheck) {
-	c.ignoredIf(c.has("at"), `together with "at"`, strings.Fields(inForm+"button clickMode")...)
+	c.ignoredIf(c.has("at"), `together with "at"`, strings.Fields(inForm+"button field element clickMode")...)
+	c.ignoredIf(c.has("button"), `together with "button"`, "field", "element")
+	c.ignoredIf(c.has("field"), `together with "field"`, "element")
 }
 
 func pressKeyRule(c stepCheck) {

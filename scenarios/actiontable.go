@@ -58,20 +58,24 @@ const (
 	comparison = "expected|contains|notEmpty"
 )
 
+func pointing(takes, doc string) actionSpec {
+	return actionSpec{traits: onScreen, needs: "element|at", takes: "timeout " + takes, exclusive: "at|element", doc: doc}
+}
+
 // actions holds every action that a file may use. It drives validation, the schema and the predicates.
 var actions = map[Action]actionSpec{
-	Click: {traits: onScreen | inBridge, ownNeeds: "button|at", takes: inForm + "clickMode", rule: clickRule,
-		doc: "Presses a button, or clicks at a point."},
+	Click: {traits: onScreen | inBridge, ownNeeds: "button|field|element|at", takes: inForm + "clickMode", rule: clickRule,
+		doc: "Presses a button, or clicks a field's box, any element or a point."},
 	PressKey: {traits: onScreen | inBridge, needs: "key", rule: pressKeyRule, doc: "Presses a key or a chord."},
 
-	DoubleClick: {traits: onScreen, needs: "at", doc: "Double-clicks at a point."},
-	TripleClick: {traits: onScreen, needs: "at", doc: "Triple-clicks at a point."},
-	RightClick:  {traits: onScreen, needs: "at", doc: "Clicks the right button at a point."},
-	MiddleClick: {traits: onScreen, needs: "at", doc: "Clicks the middle button at a point."},
-	Move:        {traits: onScreen, needs: "at", doc: "Moves the pointer."},
-	LongPress:   {traits: onScreen, needs: "at", takes: "seconds", doc: "Holds the left button down at a point."},
+	DoubleClick: pointing("", "Double-clicks an element or a point."),
+	TripleClick: pointing("", "Triple-clicks an element or a point."),
+	RightClick:  pointing("", "Clicks the right button on an element or a point."),
+	MiddleClick: pointing("", "Clicks the middle button on an element or a point."),
+	Move:        pointing("", "Moves the pointer."),
+	LongPress:   pointing("seconds", "Holds the left button down on an element or a point."),
 	Drag:        {traits: onScreen, needs: "at to", doc: "Drags from one point to another."},
-	Scroll:      {traits: onScreen, needs: "direction", takes: "at notches", doc: "Turns the wheel."},
+	Scroll:      {traits: onScreen, needs: "direction", takes: "element at notches timeout", exclusive: "at|element", doc: "Turns the wheel."},
 	TypeText:    {traits: onScreen, needs: "value", takes: "submit", doc: "Types text on the keyboard."},
 	Wait:        {traits: onScreen, takes: "seconds", doc: "Waits."},
 	AssertText: {traits: onScreen | isCheck, needs: "text", takes: "exists timeout",
@@ -102,7 +106,7 @@ var actions = map[Action]actionSpec{
 	InspectUI:      {traits: inBridge, takes: "form depth timeout", doc: "Lists a form's elements, or the open windows."},
 	CloseForm: {traits: inBridge, takes: inForm + "onPrompt dialogButton dialogTitle promptTimeout waitClosed",
 		exclusive: "onPrompt|dialogButton", doc: "Closes a form and answers its question."},
-	HandleDialog: {traits: inBridge, needs: "dialogButton|button", takes: "dialogTitle optional timeout",
+	HandleDialog: {traits: onScreen | inBridge, needs: "dialogButton|button", takes: "dialogTitle text optional timeout",
 		exclusive: "dialogButton|button", doc: "Waits for a dialog and presses its button."},
 
 	AssertElement: {traits: bridgeCheck, ownNeeds: "element", takes: inForm + stateFlags, rule: elementStateRule,
@@ -116,9 +120,9 @@ var actions = map[Action]actionSpec{
 	SetGroupExpanded:  {traits: inBridge, ownNeeds: "element", takes: inForm + "expanded", doc: "Expands or collapses a group."},
 	AssertGroupState:  {traits: bridgeCheck, needs: "expanded", ownNeeds: "element", takes: inForm, doc: "Checks whether a group is expanded."},
 
-	InputText:          {traits: inBridge, needs: "value", ownNeeds: "field", takes: inForm + "replace elementType", doc: "Enters text in a field."},
+	InputText:          {traits: onScreen | inBridge, needs: "value", ownNeeds: "field", takes: inForm + "replace elementType", doc: "Enters text in a field."},
 	CancelFieldEditing: {traits: inBridge, ownNeeds: "field", takes: inForm, doc: "Drops the unfinished edit of a field."},
-	SetCheckbox:        {traits: inBridge, ownNeeds: "field", takes: inForm + "checked", doc: "Ticks or unticks a checkbox."},
+	SetCheckbox:        {traits: onScreen | inBridge, ownNeeds: "field", takes: inForm + "checked", doc: "Ticks or unticks a checkbox."},
 	SelectFromDropdown: {traits: inBridge, needs: "value", ownNeeds: "field", takes: inForm + "match attempts",
 		doc: "Chooses an entry of a drop-down list."},
 	SelectReference: {traits: inBridge, ownNeeds: "field value|expected|reference", rule: referenceRule,
@@ -136,12 +140,12 @@ var actions = map[Action]actionSpec{
 		doc: "Checks the size and the state text of a spreadsheet."},
 
 	InspectTable:       {traits: inBridge, ownNeeds: "table", takes: inForm, doc: "Reads a table's columns and selected rows."},
-	SelectTableRow:     {traits: inBridge, needs: "row", ownNeeds: "table", takes: inForm + byRow + "select", doc: "Goes to a row and chooses it."},
+	SelectTableRow:     {traits: onScreen | inBridge, needs: "row", ownNeeds: "table", takes: inForm + byRow + "select", doc: "Goes to a row and chooses it."},
 	AssertTableRow:     {traits: bridgeCheck, needs: "row", ownNeeds: "table", takes: inForm + byRow + "exists", doc: "Checks that a row is there, or is not."},
 	SelectAllTableRows: {traits: inBridge, ownNeeds: "table", takes: inForm, doc: "Selects every row."},
 	AssertSelectedRows: {traits: bridgeCheck, needs: "expectedCount", ownNeeds: "table", takes: inForm, doc: "Checks how many rows are selected."},
 	SetTableOrder:      {traits: inBridge, needs: "column", ownNeeds: "table", takes: inForm, doc: "Sorts by a column."},
-	InputTableCell:     {traits: inBridge, needs: "table value", ownNeeds: "field", takes: inForm + inCell + "replace", doc: "Enters text in a cell."},
+	InputTableCell:     {traits: onScreen | inBridge, needs: "table value", ownNeeds: "field", takes: inForm + inCell + "replace", doc: "Enters text in a cell."},
 	ExpandTreeRow:      {traits: inBridge, needs: "row", ownNeeds: "table", takes: inForm + byRow, doc: "Expands a row of a tree."},
 	CollapseTreeRow:    {traits: inBridge, needs: "row", ownNeeds: "table", takes: inForm + byRow, doc: "Collapses a row of a tree."},
 	AssertTreeRowState: {traits: bridgeCheck, needs: "row expanded|canExpand", ownNeeds: "table", takes: inForm + byRow,

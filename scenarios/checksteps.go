@@ -4,7 +4,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"oko/internal/strictyaml"
 )
@@ -148,35 +147,6 @@ func (c stepCheck) requiredFields() {
 // own title or objectName may stand for its selector, and a form's only table needs no name.
 func (c stepCheck) lacksSubject(selector string) bool {
 	return c.spec.traits&isCheck != 0 && slices.Contains([]string{"field", "button", "element"}, selector) && !c.has("title", "objectName")
-}
-
-// selectorIgnores lists, for each selector, the fields that mean nothing in it.
-var selectorIgnores = map[string]string{
-	"targetForm": "metadataFullName", "choiceForm": "saveAs",
-	"field": formOnly, "button": formOnly, "element": formOnly, "table": formOnly, "choiceTable": formOnly, "dialogButton": formOnly,
-}
-
-const formOnly = "formName metadataFullName saveAs"
-
-func (c stepCheck) selectors() {
-	for _, selector := range c.step.Children {
-		ignored, isSelector := selectorIgnores[selector.Key]
-		if !isSelector || selector.Kind != strictyaml.Mapping || !c.reads(selector.Key) {
-			continue
-		}
-		names := []string{"title", "objectName"}
-		if ignored != formOnly {
-			names = append(names, "formName")
-		}
-		if (c.own || c.spec.traits&isCheck != 0) && !hasAny(selector, names...) && selector.Get("metadataFullName") == nil {
-			c.problems.Addf(selector, "%q needs %s", selector.Key, alternatives(names))
-		}
-		for key := range strings.FieldsSeq(ignored) {
-			if member := selector.Get(key); member != nil && c.own {
-				c.problems.Addf(member, "%q does not take %q", selector.Key, key)
-			}
-		}
-	}
 }
 
 func (c stepCheck) route() {

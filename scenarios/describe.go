@@ -78,7 +78,7 @@ func describeWindow(s Step) string {
 	case CloseForm:
 		return words("close", form, clause("and answer", cmp.Or(label(s.DialogButton), s.OnPrompt)))
 	case HandleDialog:
-		return words("press", label(s.DialogButton, s.Button), "in the dialog", quoted(s.DialogTitle))
+		return words("press", label(s.DialogButton, s.Button), "in the dialog", quoted(cmp.Or(s.Text, s.DialogTitle)), when(s.Optional, "if it comes"))
 	}
 	return ""
 }
@@ -173,7 +173,7 @@ func (s Step) chosen() string {
 
 func label(selectors ...*Selector) string {
 	if first := cmp.Or(selectors...); first != nil {
-		return quoted(cmp.Or(first.Title, first.ObjectName, first.FormName, first.MetadataFullName))
+		return first.String()
 	}
 	return ""
 }

@@ -52,6 +52,7 @@ var fieldSpecs = map[string]fieldSpec{
 	"task":    {doc: "What the steps achieve, in plain language.", ownOnly: true},
 	"steps":   {doc: "The steps, in order. The first failure ends the scenario."},
 
+	"dismissNotices":             {doc: "Close a harmless notice that no step expects. True by default.", ownOnly: true},
 	"closeTestClientOnFinish":    {doc: "Close the client at the end. True by default."},
 	"dismissStartupDialogs":      {doc: "Close start-up dialogs before the steps. True by default."},
 	"startupDialogButtons":       {doc: "The buttons that may be pressed in a start-up dialog."},
@@ -90,6 +91,15 @@ var fieldSpecs = map[string]fieldSpec{
 	"clickMode":        {doc: "How TestClient presses.", enum: "auto form command uia activated"},
 	"depth":            {doc: "How many levels to list.", least: 1, most: 100},
 
+	"Selector.role":      {doc: "The kind of the element on the screen.", enum: "button field link tab cell checkbox text", fixed: true, ownOnly: true},
+	"Selector.dialog":    {doc: "The title of the dialog that holds the element.", ownOnly: true},
+	"Selector.group":     {doc: "The title of the group that holds the element.", ownOnly: true},
+	"Selector.near":      {doc: "The caption of a neighbour.", ownOnly: true},
+	"Selector.column":    {doc: "The header of a cell's column.", ownOnly: true},
+	"Selector.row":       {doc: "The text of another cell in the same row.", ownOnly: true},
+	"Selector.rowNumber": {doc: "A row among those on the screen, from 1; -1 is the last.", least: -1000, most: 1000, ownOnly: true},
+	"Selector.picture":   {doc: "An icon, as a small PNG in base64.", fixed: true, ownOnly: true},
+
 	"value":   {doc: "The text to enter or to choose."},
 	"submit":  {doc: "Press Enter after the text.", ownOnly: true},
 	"replace": {doc: "Replace the present text; false appends to it."},
@@ -97,7 +107,7 @@ var fieldSpecs = map[string]fieldSpec{
 	"checked": {doc: "The state to set. True by default."},
 	"column":  {doc: "The title of the column."},
 
-	"text":            {doc: "The text to look for on the screen.", expects: true, ownOnly: true},
+	"text":            {doc: "The text to look for on the screen, or in the dialog.", expects: true, ownOnly: true},
 	"expected":        {doc: "What the value must be.", expects: true},
 	"contains":        {doc: "A part that the value must have.", expects: true},
 	"notEmpty":        {doc: "true requires any value.", expects: true},

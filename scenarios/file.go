@@ -19,6 +19,8 @@ type Scenario struct {
 	Name string `json:"name,omitempty"`
 	// Task says in plain language what the steps achieve.
 	Task string `json:"task,omitempty"`
+	// DismissNotices, unless false, lets a replay close a harmless notice that no step expects.
+	DismissNotices *bool `json:"dismissNotices,omitempty"`
 
 	CloseTestClientOnFinish    *bool    `json:"closeTestClientOnFinish,omitempty"`
 	DismissStartupDialogs      *bool    `json:"dismissStartupDialogs,omitempty"`

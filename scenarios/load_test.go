@@ -89,7 +89,7 @@ func TestActionTable(t *testing.T) {
 		}
 	}
 	same(t, inBridge, 50) // The 49 public actions, and pause.
-	same(t, []bool{Click.OnScreen(), InputText.OnScreen(), Done.OnScreen(), Done.InBridge()}, []bool{true, false, false, false})
+	same(t, []bool{Click.OnScreen(), SelectReference.OnScreen(), Done.OnScreen(), Done.InBridge()}, []bool{true, false, false, false})
 }
 
 func TestWindowsFilesReadAlike(t *testing.T) {

@@ -62,17 +62,6 @@ type Pointer struct {
 	Notches int `json:"notches,omitempty"`
 }
 
-// Selector names a form or an element by its caption or by its name in the configuration.
-type Selector struct {
-	Title            string  `json:"title,omitempty"`
-	ObjectName       string  `json:"objectName,omitempty"`
-	FormName         string  `json:"formName,omitempty"`
-	MetadataFullName string  `json:"metadataFullName,omitempty"`
-	SaveAs           string  `json:"saveAs,omitempty"`
-	Timeout          float64 `json:"timeout,omitempty"`
-	PollingInterval  float64 `json:"pollingInterval,omitempty"`
-}
-
 // Target says which form a step works on, and which element of it.
 type Target struct {
 	// Form is an alias that an earlier step saved. Without it FormName, Title and ObjectName select the
@@ -110,7 +99,8 @@ type Input struct {
 
 // Expectation is what a check requires.
 type Expectation struct {
-	// Text is what assertText looks for on the screen, or the message of done, fail and ask.
+	// Text is what assertText looks for on the screen, a part of the message that handleDialog answers, or
+	// the message of done, fail and ask.
 	Text     string  `json:"text,omitempty"`
 	Expected *string `json:"expected,omitempty"`
 	Contains string  `json:"contains,omitempty"`

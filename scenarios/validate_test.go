@@ -63,7 +63,7 @@ func TestStepsOnlyForTheBridge(t *testing.T) {
 		"action: CloseForm":                                        `did you mean "closeForm"?`,
 		"action: closeForm, dialogTitle: null":                     "has no value",
 		"action: closeForm, onPrompt: save, dialogButton: Да":      `would ignore "dialogButton"`,
-		"action: click, title: Создать":                            `needs "button" or "at"`,
+		"action: click, title: Создать":                            `needs "button", "field", "element" or "at"`,
 		"action: click, button: {title: a, saveAs: b}":             `"button" does not take "saveAs"`,
 		"action: assertField, objectName: a, expected: b":          `needs "field"`,
 		"action: assertTableRow, row: {a: b}":                      `needs "table"`,
