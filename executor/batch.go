@@ -5,54 +5,99 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
+	"strings"
 	"time"
 
 	"oko/internal/secret"
 	"oko/scenarios"
 )
 
-// batch sends the leading semantic steps to TestClient together: each batch costs a start of 1C.
-func (e *Executor) batch(ctx context.Context, steps []scenarios.Step, before *image.RGBA) ([]Evidence, error) {
-	var filled []scenarios.Step
+// fallBack hands a step whose target the screen does not show to TestClient.
+func (e *Executor) fallBack(ctx context.Context, steps []scenarios.Step, frame *image.RGBA, missed error) ([]Evidence, error) {
+	rerouted := slices.Clone(steps)
+	rerouted[0].Via = scenarios.ViaTestClient
+	evidence, err := e.batch(ctx, rerouted, frame)
+	if len(evidence) > 0 {
+		first := &evidence[0]
+		first.Step, first.Note = steps[0], strings.TrimSpace(fmt.Sprintf("not by the screen: %v. %s", missed, first.Note))
+		if failed, ok := errors.AsType[*FailedError](first.Failure); ok {
+			failed.Reason = fmt.Sprintf("%v; through TestClient: %s", missed, failed.Reason)
+		}
+	}
+	return evidence, err
+}
+
+// nextBatch returns the leading semantic steps, ready to send. A failure is that of the first step.
+func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame *image.RGBA) (batch []scenarios.Step, err error) {
 	for _, step := range steps {
 		if RouteOf(step) != scenarios.ViaTestClient || Refusal(step, true) != nil {
 			break
 		}
-		ready, err := secret.FillIn(step, e.o.Fill)
-		if err != nil && len(filled) == 0 {
-			return []Evidence{{Step: step, Route: scenarios.ViaTestClient, Before: before, After: before, Failure: &RefusedError{err.Error()}}}, nil //nolint:nilerr // a refusal is evidence
+		if !leavesScreen(step) && slices.ContainsFunc(batch, needsWitness) {
+			// The screen after the batch must still show what was checked.
+			break
+		}
+		step, err = secret.FillIn(step, e.o.Fill)
+		if err != nil {
+			err = &RefusedError{err.Error()}
+		} else {
+			err = e.admit(ctx, step, frame)
+		}
+		if err != nil && len(batch) == 0 {
+			return nil, err
 		}
 		if err != nil {
 			break
 		}
-		filled = append(filled, ready)
+		batch = append(batch, step)
+	}
+	return batch, nil
+}
+
+// batch sends the leading semantic steps to TestClient together: each batch costs a start of 1C.
+func (e *Executor) batch(ctx context.Context, steps []scenarios.Step, before *image.RGBA) ([]Evidence, error) {
+	batch, err := e.nextBatch(ctx, steps, before)
+	if err != nil {
+		refused := Evidence{Step: steps[0], Route: scenarios.ViaTestClient, Before: before, After: before}
+		if err := refused.take(err); err != nil {
+			return nil, err
+		}
+		return []Evidence{refused}, nil
 	}
 
-	results, err := e.o.TestClient.Run(ctx, filled)
-	after := before
+	results, err := e.o.TestClient.Run(ctx, batch)
+	after, shown := before, false
 	if err == nil {
 		// Even a check moves the focus and the current row.
 		var frame *image.RGBA
 		if frame, err = e.Look(ctx); err == nil {
-			after = frame
+			after, shown = frame, true
 		} else if errors.Is(err, ErrClosed) {
 			err = nil
 		}
 	}
 	var evidence []Evidence
-	for i, result := range results[:min(len(results), len(filled))] {
-		evidence = append(evidence, Evidence{
+	for i, result := range results[:min(len(results), len(batch))] {
+		found := Evidence{
 			Step: steps[i], Route: scenarios.ViaTestClient, Before: before, After: after,
 			Actual: result.Actual, Diagnostics: result.Diagnostics, Note: result.Note,
 			Duration: time.Duration(result.DurationMs) * time.Millisecond,
-		})
+		}
 		if !result.Passed {
-			evidence[i].Failure = &FailedError{result.Error}
+			found.Failure = &FailedError{Reason: result.Error}
+		}
+		if shown && needsWitness(batch[i]) {
+			if err := e.witness(ctx, &found, batch[i]); err != nil {
+				return evidence, err
+			}
+		}
+		if evidence = append(evidence, found); found.Failure != nil {
 			return evidence, err
 		}
 	}
-	if err == nil && len(results) != len(filled) {
-		err = fmt.Errorf("TestClient gave %d results for %d steps", len(results), len(filled))
+	if err == nil && len(results) != len(batch) {
+		err = fmt.Errorf("TestClient gave %d results for %d steps", len(results), len(batch))
 	}
 	return evidence, err
 }

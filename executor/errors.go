@@ -1,6 +1,9 @@
 package executor
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrClosed means that the application has exited normally, so there is nothing to look at or act on.
 var ErrClosed = errors.New("the application has closed")
@@ -8,6 +11,12 @@ var ErrClosed = errors.New("the application has closed")
 // FailedError means that the application did not do or show what the step requires.
 type FailedError struct {
 	Reason string
+	// Untouched is set when the step is known to have sent no input.
+	Untouched bool
+}
+
+func failf(format string, args ...any) error {
+	return &FailedError{Reason: fmt.Sprintf(format, args...)}
 }
 
 func (e *FailedError) Error() string { return e.Reason }
@@ -23,3 +32,6 @@ func (e *RefusedError) Error() string { return e.Reason }
 type StaleError struct{}
 
 func (*StaleError) Error() string { return "the screen changed under the target before the action" }
+
+// missedError means that the screen shows no one target for a step, which has sent no input.
+type missedError struct{ error }

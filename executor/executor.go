@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"image"
 	"time"
 
@@ -28,15 +29,29 @@ type Desktop interface {
 	Press(ctx context.Context, keys []string) error
 }
 
-// Finder looks for a phrase in a frame, as a *perception.Reader does.
-type Finder interface {
+// Reader is the part of a *perception.Reader that steps need.
+type Reader interface {
+	Read(ctx context.Context, frame *image.RGBA) ([]perception.Line, error)
 	Find(ctx context.Context, frame *image.RGBA, phrase string) (perception.Match, error)
+	Absent(ctx context.Context, frame *image.RGBA, phrase string) (bool, perception.Line, error)
+	Scan(ctx context.Context, frame *image.RGBA) (perception.Scene, error)
+	Locate(ctx context.Context, frame *image.RGBA, q perception.Query) (perception.Element, error)
+	Shows(ctx context.Context, frame *image.RGBA, e perception.Element, text string) (perception.Agreement, string, error)
+}
+
+// Guard is asked before each input, with the screen that the input would meet.
+type Guard interface {
+	// Admit returns a *RefusedError to stop the step. A step of the mouse has its point by then, and typed
+	// text comes without the keys in it, which are asked about one by one.
+	Admit(ctx context.Context, step scenarios.Step, frame *image.RGBA) error
 }
 
 // Options are the parts of an Executor.
 type Options struct {
 	Desktop Desktop
-	Finder  Finder
+	Reader  Reader
+	// Guard may be nil.
+	Guard Guard
 	// TestClient may be nil. A semantic step is then refused; it is never imitated by typing.
 	TestClient testclient.Client
 	// Fill replaces ${env:NAME} placeholders at the moment of input. Nil leaves texts as they are.
@@ -64,13 +79,24 @@ type Evidence struct {
 	Before, After *image.RGBA
 	// Failure is nil if the step did what it should, else a *FailedError, a *StaleError or a *RefusedError.
 	Failure error
-	// Seen is the text that a check by pixels read, and Box is where.
+	// Target is the element that a step by the screen found.
+	Target *perception.Element
+	// Seen is the text that was read from pixels to check the step, and Box is where.
 	Seen string
 	Box  image.Rectangle
-	// Actual, Diagnostics and Note are TestClient's.
+	// Actual and Diagnostics are TestClient's.
 	Actual, Diagnostics json.RawMessage
-	Note                string
-	Duration            time.Duration
+	// Note says how the result was reached, or what it leaves open.
+	Note     string
+	Duration time.Duration
+}
+
+// Point returns where the step aimed the pointer, or nil.
+func (e Evidence) Point() *scenarios.Point {
+	if e.Target != nil {
+		return pointOf(*e.Target)
+	}
+	return e.Step.At
 }
 
 // Executor performs steps on one application, one call at a time.
@@ -127,12 +153,28 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 		evidence.After, err = e.Look(ctx)
 	case step.Action == scenarios.AssertText:
 		err = e.assertText(ctx, &evidence)
+	case targetOf(step) != nil:
+		err = e.actOnTarget(ctx, &evidence)
 	default:
-		err = e.act(ctx, &evidence)
+		err = e.send(ctx, &evidence, step)
 	}
-	if err != nil {
+	if missed, ok := errors.AsType[*missedError](err); ok && e.fallsBack(step) {
+		return e.fallBack(ctx, steps, evidence.After, missed)
+	}
+	if err = evidence.take(err); err != nil {
 		return nil, err
 	}
 	evidence.Duration = time.Since(began)
 	return []Evidence{evidence}, nil
+}
+
+// take keeps an error that is the step's failure, and returns any other.
+func (e *Evidence) take(err error) error {
+	if missed, ok := errors.AsType[*missedError](err); ok {
+		err = &FailedError{Reason: missed.Error(), Untouched: true}
+	}
+	if errors.As(err, new(*FailedError)) || errors.As(err, new(*RefusedError)) {
+		e.Failure, err = err, nil
+	}
+	return err
 }

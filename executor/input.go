@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"strings"
 	"time"
-	"unicode"
 
 	"oko/desktop"
 	"oko/scenarios"
@@ -32,32 +30,54 @@ var inputs = map[scenarios.Action]input{
 	scenarios.LongPress:   longPress,
 	scenarios.Drag:        drag,
 	scenarios.Scroll:      scroll,
-	scenarios.TypeText:    typeText,
 	scenarios.PressKey:    pressKey,
 	scenarios.Wait:        wait,
 }
 
-func (e *Executor) act(ctx context.Context, evidence *Evidence) error {
-	step := evidence.Step
-	at, err := e.aim(step, evidence.Before.Bounds())
-	if err == nil {
-		err = e.whileOpen(ctx, func(ctx context.Context) error { return inputs[step.Action](ctx, e, step, at) })
-	}
-	var refused *RefusedError
-	if errors.As(err, &refused) {
-		evidence.Failure = refused
-		return nil
-	}
-	var after *image.RGBA
-	if err == nil {
-		after, err = e.look(ctx, e.quietAfter(step))
+// send sends the input of a step that names no target, and moves the evidence on to the settled screen.
+func (e *Executor) send(ctx context.Context, evidence *Evidence, step scenarios.Step) error {
+	var err error
+	if step.Action == scenarios.TypeText {
+		err = e.typeText(ctx, evidence, step)
+	} else {
+		err = e.input(ctx, step, evidence.After)
 	}
 	if err == nil {
-		evidence.After = after
+		err = e.settle(ctx, evidence, e.quietAfter(step))
 	}
 	if errors.Is(err, ErrClosed) {
 		// Closing the application may be just what the step was for; the next one will find it gone.
 		return nil
+	}
+	return err
+}
+
+// input guards and sends one step. Frame is the screen that it will meet.
+func (e *Executor) input(ctx context.Context, step scenarios.Step, frame *image.RGBA) error {
+	at, err := e.aim(step, frame.Bounds())
+	if err != nil {
+		return err
+	}
+	if step.Action != scenarios.PressKey && step.Action != scenarios.Wait {
+		step.At = &scenarios.Point{X: at.X, Y: at.Y}
+	}
+	if err := e.admit(ctx, step, frame); err != nil {
+		return err
+	}
+	return e.whileOpen(ctx, func(ctx context.Context) error { return inputs[step.Action](ctx, e, step, at) })
+}
+
+func (e *Executor) admit(ctx context.Context, step scenarios.Step, frame *image.RGBA) error {
+	if e.o.Guard == nil || step.Action == scenarios.Wait {
+		return nil
+	}
+	return e.o.Guard.Admit(ctx, step, frame)
+}
+
+func (e *Executor) settle(ctx context.Context, evidence *Evidence, quiet time.Duration) error {
+	frame, err := e.look(ctx, quiet)
+	if err == nil {
+		evidence.After = frame
 	}
 	return err
 }
@@ -125,23 +145,6 @@ func scroll(ctx context.Context, e *Executor, step scenarios.Step, at image.Poin
 	}
 	turn := way.Mul(cmp.Or(step.Notches, defaultNotches))
 	return e.o.Desktop.Scroll(ctx, turn.X, turn.Y)
-}
-
-func typeText(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {
-	if step.Value == nil {
-		return &RefusedError{"there is no text to type"}
-	}
-	text, err := e.o.Fill(*step.Value)
-	if err != nil {
-		return &RefusedError{err.Error()}
-	}
-	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r) }) {
-		return &RefusedError{"the text holds a control character, which cannot be typed"}
-	}
-	if step.Submit {
-		text += "\n"
-	}
-	return e.o.Desktop.Type(ctx, text)
 }
 
 func pressKey(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {

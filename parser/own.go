@@ -11,6 +11,8 @@ import (
 // to be read as a call and as a tool call in each of them.
 var ownVerbs = verbs{
 	"assert_text":      {params: "text", build: single(assertText), unquoted: toMatchingParen},
+	"assert_no_text":   {params: "text", build: single(assertNoText), unquoted: toMatchingParen},
+	"click_caption":    {params: "caption", build: single(clickCaption), unquoted: toMatchingParen},
 	"zoom":             {params: "x1, y1, x2, y2", build: single(zoom)},
 	"select_reference": {params: "field, value", build: onField(selectReference)},
 	"assert_field":     {params: "field, expected", build: onField(assertField)},
@@ -49,6 +51,20 @@ func single(build func(*arguments) scenarios.Step) func(*arguments) []scenarios.
 func assertText(a *arguments) scenarios.Step {
 	a.atMost(1)
 	return scenarios.Step{Action: scenarios.AssertText, Expectation: scenarios.Expectation{Text: a.nonBlank(0, "text", "content")}}
+}
+
+func assertNoText(a *arguments) scenarios.Step {
+	step := assertText(a)
+	step.Exists = new(false)
+	return step
+}
+
+func clickCaption(a *arguments) scenarios.Step { return onCaption(a, scenarios.Click) }
+
+// onCaption aims the mouse at the element with a caption.
+func onCaption(a *arguments, action scenarios.Action) scenarios.Step {
+	a.atMost(1)
+	return scenarios.Step{Action: action, Target: scenarios.Target{Element: &scenarios.Selector{Title: a.caption("caption", "text", "content")}}}
 }
 
 func zoom(a *arguments) scenarios.Step {

@@ -21,7 +21,15 @@ func pointerStep(action scenarios.Action, at *scenarios.Point) []scenarios.Step 
 }
 
 func pointing(action scenarios.Action, params string) verb {
-	return verb{params: params, build: func(a *arguments) []scenarios.Step { return pointerStep(action, a.position()) }}
+	return verb{params: params, build: func(a *arguments) []scenarios.Step {
+		if len(a.args) == 1 && a.args[0].name == "" && a.args[0].quoted {
+			// One number is no position, and may well be a caption.
+			if values, _ := parseNumbers(a.args[0].text); len(values) < 2 {
+				return []scenarios.Step{onCaption(a, action)}
+			}
+		}
+		return pointerStep(action, a.position())
+	}}
 }
 
 func dragStep(from, to *scenarios.Point) []scenarios.Step {

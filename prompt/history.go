@@ -44,7 +44,7 @@ type History struct {
 // Add records a turn and forgets what no request will show again.
 func (h *History) Add(t Turn) {
 	if t.StepBack != "" {
-		h.plan = excerpt.Head(t.StepBack, planRunes)
+		h.plan = fmt.Sprintf("(at step %d) %s", h.count+1, excerpt.Head(t.StepBack, planRunes))
 	}
 	t.Reply = excerpt.Tail(t.Reply, replyRunes)
 	t.Observation = excerpt.Head(t.Observation, observationRunes)

@@ -29,7 +29,9 @@ type Request struct {
 	Space image.Point
 	// OneC teaches the conventions of 1C:Enterprise; TestClient adds the verbs that need one.
 	OneC, TestClient bool
-	History          *History
+	// ReadOnly says that writing to the base will be refused.
+	ReadOnly bool
+	History  *History
 	// Proof says which of the model's checks count so far.
 	Proof string
 	// StepBack, when set, is the reason for the model to reconsider its plan.

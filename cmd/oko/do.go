@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"oko/internal/config"
+	"oko/internal/meaning"
 	"oko/internal/report"
 	"oko/internal/runner"
 	"oko/scenarios"
@@ -23,6 +24,8 @@ type doFlags struct {
 	expect              []string
 	check               string
 	maxSteps, maxTokens int
+	save                runner.Saving
+	writes, deletes     bool
 }
 
 func (c *cli) doCommand() *cobra.Command {
@@ -52,6 +55,11 @@ func (c *cli) doCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.check, "check", "", "run the scenario `FILE` as the final check")
 	cmd.Flags().IntVar(&f.maxSteps, "max-steps", 0, "fail after `N` replies of the model (default 50)")
 	cmd.Flags().IntVar(&f.maxTokens, "max-tokens", 0, "fail once `N` tokens are spent (default: no limit)")
+	cmd.Flags().StringVar(&f.save.Path, "save", "", "keep a run that passes as the scenario `FILE`")
+	cmd.Flags().BoolVar(&f.save.Overwrite, "force", false, "let --save replace a file")
+	cmd.Flags().BoolVar(&f.save.Prove, "prove", false, "replay the saved scenario even if that does the work twice")
+	cmd.Flags().BoolVar(&f.writes, "allow-writes", false, "let the model save and post in 1C")
+	cmd.Flags().BoolVar(&f.deletes, "allow-deletes", false, "with --allow-writes, let it delete and mark for deletion too")
 	return cmd
 }
 
@@ -66,6 +74,19 @@ func (c *cli) task(cmd *cobra.Command, f *doFlags, settings *config.Config) (run
 		return runner.Task{}, errors.New("--max-steps must be above zero, and --max-tokens not below it")
 	}
 	task := runner.Task{Expect: f.expect}
+	switch {
+	case f.deletes && !f.writes:
+		return task, errors.New("--allow-deletes goes with --allow-writes")
+	case f.deletes:
+		task.Allowed = meaning.Deletes
+	case f.writes:
+		task.Allowed = meaning.Writes
+	}
+	if cmd.Flags().Changed("save") {
+		task.Save = &f.save
+	} else if f.save.Overwrite || f.save.Prove {
+		return task, errors.New("--force and --prove go with --save")
+	}
 	var modelErr, checkErr error
 	task.Providers, modelErr = settings.Models(f.model, c.getenv, c.vault)
 	if cmd.Flags().Changed("check") {

@@ -17,12 +17,13 @@ import (
 
 // settingFlags override oko.yaml.
 type settingFlags struct {
-	config, screen string
+	config, screen, desktop string
 }
 
 func (f *settingFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
-	cmd.Flags().StringVar(&f.screen, "screen", "", "size of the hidden desktop, as `WxH` (default 1280x768)")
+	cmd.Flags().StringVar(&f.screen, "screen", "", "size of the hidden desktop, as `WxH` (default 1280x768); not on Windows")
+	cmd.Flags().StringVar(&f.desktop, "desktop", "", "`MODE` hidden (default), or on Windows current: your real screen, mouse and keyboard")
 }
 
 func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
@@ -32,7 +33,10 @@ func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
 			err = errors.Join(err, fmt.Errorf("--screen: %w", sizeErr))
 		}
 	}
-	return settings, err
+	if cmd.Flags().Changed("desktop") {
+		err = errors.Join(err, settings.Desktop.UnmarshalText([]byte(f.desktop)))
+	}
+	return settings, errors.Join(err, settings.Desktop.Check())
 }
 
 func addModelFlags(cmd *cobra.Command, f *config.ModelFlags) {
@@ -97,6 +101,13 @@ func (c *cli) printSummary(s report.Summary) {
 		c.printf("passed\n")
 	} else {
 		c.printf("%s: %s\n", s.Status, excerpt.Line(s.Error.Message, 4000))
+	}
+	switch {
+	case s.Saved == nil:
+	case s.Saved.Proved:
+		c.printf("Saved %s, proved by a replay.\n", s.Saved.Path)
+	default:
+		c.printf("Saved %s, not replayed: %s.\n", s.Saved.Path, s.Saved.Note)
 	}
 	c.printf("Steps: %d, model calls: %d, TestClient batches: %d, time: %.1f s\nReport: %s\n",
 		s.Steps, s.ModelCalls, s.TestClientBatches, float64(s.DurationMs)/1000, s.Artifacts.Report)

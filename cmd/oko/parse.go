@@ -77,7 +77,7 @@ type action struct {
 	Submit    bool                `json:"submit,omitempty"`
 	Keys      []string            `json:"keys,omitempty"`
 	Direction scenarios.Direction `json:"direction,omitempty"`
-	// Step is the whole of a step for TestClient.
+	// Step is the whole of a step that names its target.
 	Step *scenarios.Step `json:"step,omitempty"`
 }
 
@@ -95,8 +95,10 @@ func actionOf(step scenarios.Step) action {
 		a.Kind = "key"
 		a.Keys, _ = scenarios.ParseChord(step.Key) // the parser gives canonical chords
 	case step.Action == scenarios.AssertText:
-		a.Text = &step.Text
-	case step.Action.InBridge() && step.At == nil:
+		if a.Text = &step.Text; step.Exists != nil {
+			a.Kind = "assert_no_text"
+		}
+	case step.Action.InBridge() && step.At == nil, step.Element != nil:
 		a.Step = &step
 	}
 	return a

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -13,6 +14,9 @@ import (
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
+
+// captionWait is how long, in seconds, a caption that the model names is looked for. It has just seen the screen.
+const captionWait = 2
 
 // errDone is the model's word that the task is finished.
 var errDone = errors.New("the model has finished")
@@ -95,8 +99,8 @@ func (a *agent) handler(step scenarios.Step) handler {
 		return a.enlarge
 	case step.Action == scenarios.InspectUI && a.Forms != nil:
 		return a.inspect
-	case step.Action == scenarios.TypeText && a.Forms != nil:
-		return a.typeIntoForm
+	case step.Action == scenarios.TypeText:
+		return a.typeText
 	}
 	return nil
 }
@@ -104,12 +108,15 @@ func (a *agent) handler(step scenarios.Step) handler {
 // perform runs the first step or batch, and returns how many steps that took up and whether they all held.
 func (a *agent) perform(ctx context.Context, t *turn, steps []scenarios.Step) (taken int, ok bool, err error) {
 	a.Journal.Begin(steps[0], 0)
+	if steps[0].Element != nil {
+		steps[0].Timeout = captionWait
+	}
 	evidence, err := a.Executor.Perform(ctx, steps, a.guardFrame(t, steps[0]))
 	ok = true
 	for _, e := range evidence {
 		a.frame = e.After
 		a.record(t, journal.Entry{Evidence: e})
-		if weighErr := a.weigh(ctx, t, e); weighErr != nil {
+		if weighErr := errors.Join(a.weigh(ctx, t, e), a.Record(ctx, e)); weighErr != nil {
 			return 0, false, weighErr
 		}
 		ok = ok && e.Failure == nil
@@ -133,6 +140,7 @@ func (a *agent) guardFrame(t *turn, step scenarios.Step) *image.RGBA {
 func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	var stale *executor.StaleError
 	var refused *executor.RefusedError
+	var failed *executor.FailedError
 	switch {
 	case errors.As(e.Failure, &stale):
 		a.stale.note(e.Step)
@@ -140,11 +148,16 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 		t.notef("Not executed: %s. The screen changed there after your screenshot, so look again.", describe(e.Step, ""))
 		return nil
 	case errors.As(e.Failure, &refused):
-		t.notef("Not executed: %s.", refused.Reason)
+		t.did = append(t.did, "refused: "+describe(e.Step, ""))
+		t.notef("Not executed: %s.", a.Vault.MaskReading(refused.Reason))
+		return nil
+	case errors.As(e.Failure, &failed) && failed.Untouched:
+		t.did = append(t.did, "missed: "+describe(e.Step, ""))
+		t.notef("Not executed: %s. Give its coordinates instead, if you can see it.", a.Vault.MaskReading(failed.Reason))
 		return nil
 	}
 	a.stale = staleWatch{}
-	caption, err := a.captionAt(ctx, e.Before, e.Step.At)
+	caption, err := a.captionAt(ctx, e.Before, e.Point())
 	if err != nil {
 		return err
 	}
@@ -153,7 +166,7 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 		return a.weighCheck(ctx, t, e)
 	}
 	if e.Failure != nil {
-		t.notef("Could not %s: %s.", e.Step, strings.TrimRight(e.Failure.Error(), "."))
+		t.notef("Could not %s: %s.", e.Step, strings.TrimRight(a.Vault.MaskReading(e.Failure.Error()), "."))
 		a.stepBack = "Your last action failed."
 	} else if e.Step.Action == scenarios.SelectReference {
 		t.notef("Done and read back: %s. %s", e.Step, e.Note)
@@ -161,12 +174,7 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	if e.Step.Action == scenarios.SelectReference {
 		a.proof.reference(e.Step.Field.Title, e.Failure)
 	}
-	if e.Step.At != nil {
-		a.pointer = e.Step.At
-	}
-	if e.Step.To != nil {
-		a.pointer = e.Step.To
-	}
+	a.pointer = cmp.Or(e.Step.To, e.Point(), a.pointer)
 	if !sendsInput(e.Step) {
 		return nil
 	}

@@ -13,7 +13,6 @@ import (
 	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/internal/verdict"
-	"oko/perception"
 	"oko/prompt"
 	"oko/scenarios"
 )
@@ -23,12 +22,6 @@ type Model interface {
 	Ask(ctx context.Context, compose model.Compose) (model.Answer, error)
 	Abandon(reason error) error
 	Usage() model.Usage
-}
-
-// Reader reads frames, as a *perception.Reader does.
-type Reader interface {
-	executor.Finder
-	Read(ctx context.Context, frame *image.RGBA) ([]perception.Line, error)
 }
 
 // Task is what the user asks for.
@@ -49,13 +42,15 @@ type Task struct {
 type Options struct {
 	Model    Model
 	Executor *executor.Executor
-	Reader   Reader
+	Reader   executor.Reader
 	Journal  *journal.Journal
 	Vault    *secret.Vault
 	// ClosedAt returns when the application exited normally.
 	ClosedAt func() time.Time
-	// OneC says that the application is 1C:Enterprise.
-	OneC bool
+	// OneC says that the application is 1C:Enterprise, and ReadOnly that the executor's guard admits no write.
+	OneC, ReadOnly bool
+	// Record, if not nil, is given each action and check that has run.
+	Record func(ctx context.Context, e executor.Evidence) error
 	// Forms is nil without a TestClient.
 	Forms Forms
 }
@@ -85,6 +80,9 @@ type agent struct {
 // Run returns nil if the task passed. Otherwise verdict.Of tells the status from its error.
 func Run(ctx context.Context, task Task, o Options) error {
 	a := &agent{Options: o, task: task, stepBack: "This is the start of the task."}
+	if a.Record == nil {
+		a.Record = func(context.Context, executor.Evidence) error { return nil }
+	}
 	var err error
 	if a.frame, err = a.Executor.Look(ctx); err != nil {
 		return err

@@ -93,6 +93,26 @@ func (f *fakeApp) Find(ctx context.Context, frame *image.RGBA, phrase string) (p
 	return perception.Match{}, err
 }
 
+func (f *fakeApp) Absent(ctx context.Context, frame *image.RGBA, phrase string) (bool, perception.Line, error) {
+	match, err := f.Find(ctx, frame, phrase)
+	return !match.Found, match.Line, err
+}
+
+func (f *fakeApp) Scan(context.Context, *image.RGBA) (perception.Scene, error) {
+	return perception.Scene{}, nil
+}
+
+func (f *fakeApp) Locate(ctx context.Context, frame *image.RGBA, q perception.Query) (perception.Element, error) {
+	if match, err := f.Find(ctx, frame, q.Caption); match.Found {
+		return perception.Element{Role: perception.Button, Caption: q.Caption, Box: match.Line.Box, Point: match.Line.Box.Min}, err
+	}
+	return perception.Element{}, &perception.NotFoundError{Query: q}
+}
+
+func (f *fakeApp) Shows(context.Context, *image.RGBA, perception.Element, string) (perception.Agreement, string, error) {
+	return perception.Unknown, "", nil
+}
+
 func (f *fakeApp) input(format string, args ...any) error {
 	f.inputs = append(f.inputs, fmt.Sprintf(format, args...))
 	if f.onInput != nil {
@@ -194,7 +214,7 @@ func run(t *testing.T, prepare func(*bench), replies ...string) *bench {
 		j := journal.Start(journal.Options{Vault: vault, SaveFrame: func(*image.RGBA) (string, error) { return "frame", nil }})
 		b.reason = verdict.Of(Run(t.Context(), b.task, Options{
 			Model: b.model, Reader: b.app, Journal: j, Vault: vault, Forms: b.forms, ClosedAt: func() time.Time { return b.app.ended },
-			Executor: executor.New(executor.Options{Desktop: b.app, Finder: b.app, TestClient: b.client, Fill: vault.Fill, Closed: b.app.closed}),
+			Executor: executor.New(executor.Options{Desktop: b.app, Reader: b.app, TestClient: b.client, Fill: vault.Fill, Closed: b.app.closed}),
 		}))
 		b.record = j.Finish("", "")
 	})

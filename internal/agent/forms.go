@@ -38,50 +38,6 @@ func (a *agent) inspect(ctx context.Context, t *turn, step scenarios.Step) (bool
 	return true, nil
 }
 
-// typeIntoForm types text on a form of 1C. In a reference field text is not yet a value, and a screenshot
-// cannot tell, so TestClient is asked before the focus moves on.
-func (a *agent) typeIntoForm(ctx context.Context, t *turn, step scenarios.Step) (bool, error) {
-	text, rest := splitAtMove(step)
-	before := a.frame
-	if text != "" {
-		step.Value, step.Submit = &text, false
-		if _, ok, err := a.perform(ctx, t, []scenarios.Step{step}); !ok || err != nil {
-			return false, err
-		}
-		outcome, err := a.completeTyped(ctx, t, text, before)
-		if err != nil || outcome == semantic.Unresolved {
-			return false, err
-		}
-		if outcome == semantic.Chosen && len(rest) > 0 && rest[0].Key == "enter" {
-			// That Enter was to pick from the list. The list is gone, and it could now press the default button.
-			rest = rest[1:]
-		}
-	}
-	t.Steps = append(rest, t.Steps...)
-	return true, nil
-}
-
-// splitAtMove cuts typing at the first key that leaves the field, and returns what follows as steps.
-func splitAtMove(step scenarios.Step) (text string, rest []scenarios.Step) {
-	all := strings.ReplaceAll(*step.Value, "\r\n", "\n")
-	if step.Submit {
-		all += "\n"
-	}
-	at := strings.IndexAny(all, "\t\r\n")
-	if at < 0 {
-		return all, nil
-	}
-	key := scenarios.Step{Action: scenarios.PressKey, Input: scenarios.Input{Key: "enter"}}
-	if all[at] == '\t' {
-		key.Key = "tab"
-	}
-	rest = append(rest, key)
-	if more := all[at+1:]; more != "" {
-		rest = append(rest, scenarios.Step{Action: scenarios.TypeText, Input: scenarios.Input{Value: &more}})
-	}
-	return all[:at], rest
-}
-
 func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before *image.RGBA) (semantic.Outcome, error) {
 	a.Journal.Doingf(journal.Running, "asking TestClient whether the text went into a reference field")
 	began := time.Now()
@@ -107,6 +63,9 @@ func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before 
 	}
 	evidence.Step.Action = scenarios.SelectReference
 	evidence.Step.Field, evidence.Step.Value = &scenarios.Selector{Title: typed.Title}, &text
+	if typed.Cell {
+		evidence.Step.Table = &scenarios.Selector{}
+	}
 	if typed.Outcome == semantic.Unresolved {
 		evidence.Failure = &executor.FailedError{Reason: typed.Reason}
 		a.stepBack = "The typed text did not become a value."
@@ -116,7 +75,7 @@ func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before 
 	}
 	a.proof.reference(typed.Title, evidence.Failure)
 	a.record(t, journal.Entry{Evidence: evidence, Author: journal.ByOko})
-	return typed.Outcome, nil
+	return typed.Outcome, a.Record(ctx, evidence)
 }
 
 // captionsOfChange guesses the caption of the field that was typed in: the text to the left of where the

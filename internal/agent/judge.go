@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"oko/executor"
@@ -37,6 +38,7 @@ func (a *agent) expectAll(ctx context.Context) error {
 	}
 	for _, e := range evidence {
 		a.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
+		err = errors.Join(err, a.Record(ctx, e))
 	}
 	if err == nil && len(failures) > 0 {
 		return verdict.Errorf(verdict.Failed, "CheckFailed", "%s", a.Vault.MaskReading(strings.Join(failures, "; ")))

@@ -22,7 +22,7 @@ const (
 	// A long operation takes many waits.
 	stopWaitingAfter = 20
 	// loopMemory is how many turns back a circle is noticed.
-	loopMemory = 16
+	loopMemory = stopWaitingAfter + 4
 	// jitter is how far apart, in pixels, a model's two tries at one target may be.
 	jitter = 8
 )

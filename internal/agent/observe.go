@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"oko/executor"
@@ -41,9 +43,9 @@ func (a *agent) observe(ctx context.Context, t *turn, sentInput bool) (effect, e
 		return noEffect, err
 	}
 	appeared, gone := perception.TextChange(before, after)
-	t.notef("The screen changed %s.", whereabouts(change.Bounds(), a.frame.Bounds()))
+	t.notef("The screen changed %s.", whereabouts(change.Regions[0], a.frame.Bounds()))
 	if len(appeared) > 0 {
-		t.notef("New text: %s.", a.quote(appeared, 8))
+		t.notef("New text: %s.", a.quote(appeared, 10))
 	}
 	if len(gone) > 0 {
 		t.notef("Gone: %s.", a.quote(gone, 3))
@@ -62,7 +64,11 @@ func (a *agent) onlyAtPointer(change perception.Change) bool {
 
 func (a *agent) quote(lines []perception.Line, limit int) string {
 	var quoted []string
-	for _, line := range lines[:min(limit, len(lines))] {
+	// Menus and tool bars come first in reading order, and say least.
+	shown := slices.SortedStableFunc(slices.Values(lines), func(a, b perception.Line) int {
+		return cmp.Compare(min(len(b.Text), 24), min(len(a.Text), 24))
+	})[:min(limit, len(lines))]
+	for _, line := range slices.DeleteFunc(slices.Clone(lines), func(l perception.Line) bool { return !slices.Contains(shown, l) }) {
 		quoted = append(quoted, "«"+excerpt.Line(a.Vault.MaskReading(line.Text), 80)+"»")
 	}
 	if more := len(lines) - limit; more > 0 {

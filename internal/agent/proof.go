@@ -96,11 +96,11 @@ func (p *proof) status() string {
 	case len(p.failing) > 0:
 		return "Proof: still failing: " + listed(p.failing) + "."
 	case p.holds():
-		return "Proof: a check has passed since your last edit."
+		return "Proof: a check has passed since your last edit, so you may finish once the whole task is done."
 	case p.untouched == nil:
 		return ""
 	}
-	return "Proof: none since your last edit."
+	return "Proof: none since your last edit; you will need a passing check before you finish."
 }
 
 func (p *proof) verdict() error {
@@ -125,9 +125,10 @@ func (a *agent) wasSoAtStart(ctx context.Context, check scenarios.Step) (bool, e
 	if check.Field != nil && check.Expected != nil {
 		texts = append(texts, check.Field.Title, *check.Expected)
 	}
+	wanted := check.Exists == nil || *check.Exists
 	for _, frame := range []*image.RGBA{a.proof.first, a.proof.untouched} {
-		if shown, err := a.showsAll(ctx, frame, texts); shown || err != nil {
-			return shown, err
+		if shown, err := a.showsAll(ctx, frame, texts); shown == wanted || err != nil {
+			return true, err
 		}
 	}
 	return false, nil

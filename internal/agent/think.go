@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,7 @@ func (a *agent) request(p model.Provider, lean bool) (prompt.Request, error) {
 	screen := a.frame.Bounds().Size()
 	sent, space := p.Geometry(screen)
 	request := prompt.Request{
-		Family: string(p.Family), Task: a.Vault.Mask(a.task.Text), Space: space, OneC: a.OneC, TestClient: a.Forms != nil,
+		Family: string(p.Family), Task: a.Vault.Mask(a.task.Text), Space: space, OneC: a.OneC, TestClient: a.Forms != nil, ReadOnly: a.ReadOnly,
 		History: &a.history, Proof: a.Vault.Mask(a.proof.status()), StepBack: a.stepBack, Lean: lean,
 	}
 	var err error
@@ -146,7 +147,7 @@ func (a *agent) remember(t *turn) {
 	}
 	past := prompt.Turn{
 		Family: string(t.answer.Provider.Family), Frame: t.png, StepBack: a.Vault.MaskReading(t.StepBack),
-		Did: a.Vault.Mask(strings.Join(t.did, "; ")), Observation: observation,
+		Did: a.Vault.Mask(cmp.Or(strings.Join(t.did, "; "), "nothing")), Observation: observation,
 	}
 	if t.refusal == "" {
 		// A malformed reply is left out: a model that sees it tends to write it again.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"oko/desktop"
 	"oko/internal/onec"
 	"oko/internal/picture"
 	"oko/internal/strictyaml"
@@ -30,14 +31,17 @@ var Template []byte
 type Config struct {
 	Providers []Provider   `json:"providers"`
 	Screen    picture.Size `json:"screen"`
+	Desktop   desktop.Mode `json:"desktop"`
 	// Runs is the folder under which each run gets its own.
 	Runs   string `json:"runs"`
 	Limits Limits `json:"limits"`
 	Waits  Waits  `json:"waits"`
 	// Env is added to the environment of the application under test.
-	Env       map[string]string    `json:"env"`
-	Tesseract []string             `json:"tesseract"`
-	Bases     map[string]onec.Base `json:"bases"`
+	Env       map[string]string `json:"env"`
+	Tesseract []string          `json:"tesseract"`
+	// Reset is the command that brings the data back before a recording is replayed.
+	Reset []string             `json:"reset"`
+	Bases map[string]onec.Base `json:"bases"`
 	// Databases is the path of the bridge's test-databases.json.
 	Databases string `json:"databases"`
 

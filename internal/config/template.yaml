@@ -18,8 +18,11 @@
 #   - model: qwen3-vl:8b
 #     baseUrl: http://127.0.0.1:11434/v1
 
-# The size of the hidden desktop.
+# The size of the hidden desktop. On Windows it is always that of the primary monitor.
 screen: 1280x768
+
+# On Windows, current runs the application on your real screen, with your mouse and keyboard.
+# desktop: hidden
 
 # Each run gets a folder under this one, unless --out names another.
 runs: oko-runs
@@ -42,6 +45,10 @@ limits:
 #   LANG: ru_RU.UTF-8
 
 # tesseract: [tesseract]
+
+# Brings the data back to its starting state, so that `oko do --save` can replay a run
+# that wrote something. A program and its arguments; no shell is involved.
+# reset: [./restore-base.sh, trade]
 
 # 1C bases for --base NAME. A name that is not here is looked for in the bridge's
 # test-databases.json and in 1C's own list. Use test bases only.

@@ -43,7 +43,7 @@ type Step struct {
 	Note        string           `json:"note,omitempty"`
 	At          *scenarios.Point `json:"at,omitempty"`
 	To          *scenarios.Point `json:"to,omitempty"`
-	// Box is where a check by pixels read its text: left, top, right and bottom.
+	// Box is the step's target, or where a check by pixels read its text: left, top, right and bottom.
 	Box []int `json:"box,omitempty"`
 	// Before and After are frames in the run's folder.
 	Before string `json:"before,omitempty"`
@@ -80,8 +80,8 @@ func (j *Journal) Add(e Entry) {
 		DurationMs: e.Duration.Milliseconds(), Description: vault.Mask(cmp.Or(e.Description, e.Step.String())),
 		Author: e.Author, Check: e.Step.Action.IsCheck(), Route: e.Route,
 		StepBack: vault.MaskReading(e.StepBack), Thought: vault.MaskReading(e.Thought),
-		Seen: vault.MaskReading(e.Seen), Note: vault.Mask(e.Note),
-		At: e.Step.At, To: e.Step.To, Before: j.saveFrame(e.Before), After: j.saveFrame(e.After),
+		Seen: vault.MaskReading(e.Seen), Note: vault.MaskReading(e.Note),
+		At: e.Point(), To: e.Step.To, Before: j.saveFrame(e.Before), After: j.saveFrame(e.After),
 	}
 	if !e.Box.Empty() {
 		s.Box = []int{e.Box.Min.X, e.Box.Min.Y, e.Box.Max.X, e.Box.Max.Y}

@@ -31,6 +31,15 @@ type Run struct {
 	Stages map[string]json.RawMessage
 	// LastScreen is the screen at the end of the run. A pass usually has none.
 	LastScreen *image.RGBA
+	Saved      *Saved
+}
+
+// Saved is the scenario that a task was saved as.
+type Saved struct {
+	Path string `json:"path"`
+	// Proved is set if the file has passed a replay. Otherwise Note says why it was not tried.
+	Proved bool   `json:"proved"`
+	Note   string `json:"note,omitempty"`
 }
 
 // Processes describes what a run started.
@@ -70,6 +79,7 @@ type Summary struct {
 	ModelCalls        int    `json:"modelCalls"`
 	Tokens            Tokens `json:"tokens"`
 	TestClientBatches int    `json:"testClientBatches"`
+	Saved             *Saved `json:"saved,omitempty"`
 	// Scenarios is set when the run had several.
 	Scenarios []Summary `json:"scenarios,omitempty"`
 }
@@ -130,7 +140,7 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 	s := Summary{
 		RunID: r.ID, Status: r.Status(), DurationMs: r.Ended.Sub(r.Began).Milliseconds(), Error: r.Reason,
 		Artifacts: Artifacts{Summary: f.Path(SummaryFile), Progress: f.Path(progressFile), Worker: f.Path(workerFile), Report: f.Path(PageFile)},
-		Name:      r.Name, Steps: len(r.Steps), ModelCalls: r.Usage.Calls, TestClientBatches: r.Batches,
+		Name:      r.Name, Steps: len(r.Steps), ModelCalls: r.Usage.Calls, TestClientBatches: r.Batches, Saved: r.Saved,
 		Tokens: Tokens{r.Usage.PromptTokens, r.Usage.CompletionTokens, r.Usage.Estimated},
 	}
 	for i, step := range r.Steps {

@@ -12,6 +12,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/serverrun"
 	"oko/internal/verdict"
@@ -163,7 +164,7 @@ func checkUI(scenario *scenarios.Scenario, hasTestClient bool) error {
 	if len(scenario.UIABeforeSteps)+len(scenario.UIASteps) > 0 {
 		return errors.New("uiaBeforeSteps and uiaSteps are not supported, and skipping them could pass a test that should fail")
 	}
-	for i, step := range routed(scenario) {
+	for i, step := range replay.Routed(scenario) {
 		if err := executor.Refusal(step, hasTestClient); err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}

@@ -119,7 +119,7 @@ func (r *run) withApplication(ctx context.Context, connect bridge.Startup, work 
 	}
 	r.session, err = target.Start(ctx, r.Target, target.Options{
 		RunID: r.result.ID, Env: env, Startup: r.Config.Waits.Startup.Duration, Scenario: r.result.Scenario, Connect: connect,
-		Desktop: desktop.Options{Size: image.Point(r.Config.Screen), KeyPause: r.Config.Waits.KeyPause.Duration},
+		Desktop: desktop.Options{Mode: r.Config.Desktop, Size: image.Point(r.Config.Screen), KeyPause: r.Config.Waits.KeyPause.Duration},
 		Folder:  r.folder, Journal: r.journal, Vault: r.Vault, Reader: r.reader,
 	})
 	if err == nil {
@@ -151,7 +151,7 @@ func afterCleanup(err, cleanup error) error {
 
 // executor returns an executor for the running application. A careful one proves references and re-judges
 // checks; the other runs steps as the bridge would.
-func (r *run) executor(careful bool) *executor.Executor {
+func (r *run) executor(careful bool, guard executor.Guard) *executor.Executor {
 	var client testclient.Client
 	switch {
 	case r.session.TestClient == nil:
@@ -162,7 +162,7 @@ func (r *run) executor(careful bool) *executor.Executor {
 	}
 	waits := r.Config.Waits
 	return executor.New(executor.Options{
-		Desktop: r.session.Desktop, Finder: r.reader, TestClient: client, Fill: r.Vault.Fill, Closed: r.session.Closed(),
+		Desktop: r.session.Desktop, Reader: r.reader, Guard: guard, TestClient: client, Fill: r.Vault.Fill, Closed: r.session.Closed(),
 		Waits: executor.Waits{Quiet: waits.Quiet.Duration, Reaction: waits.Reaction.Duration, Busy: waits.Busy.Duration},
 	})
 }

@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"oko/internal/agent"
+	"oko/internal/guard"
 	"oko/internal/journal"
+	"oko/internal/meaning"
 	"oko/internal/model"
+	"oko/internal/recorder"
 	"oko/internal/report"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -24,6 +27,10 @@ type Task struct {
 	Expect []string
 	// Check, if not nil, is a UI or server scenario to run when the model has finished.
 	Check *scenarios.File
+	// Allowed is the most that the model may do to a 1C base.
+	Allowed meaning.Risk
+	// Save, if not nil, keeps the run as a scenario.
+	Save *Saving
 	// Answer, if not nil, puts the model's question to a person.
 	Answer func(ctx context.Context, question string) (string, error)
 }
@@ -38,24 +45,38 @@ func Do(ctx context.Context, s Setup, task Task) (report.Summary, error) {
 	if err != nil {
 		return report.Summary{}, err
 	}
-	return s.execute(ctx, folder, report.Run{ID: runID, Name: task.Text}, func(ctx context.Context, r *run) error {
+	return s.execute(ctx, folder, report.Run{ID: runID, Name: task.Text}, func(limited context.Context, r *run) error {
 		client := model.New(task.Providers, func(message string) { r.journal.Notef(journal.Warning, "%s", message) })
 		defer func() { r.result.Usage = client.Usage() }()
+		var recorded recording
 		// The first frame is settled anyway, so the bridge's own pause would be wasted.
-		return r.withApplication(ctx, bridge.Startup{SettleSeconds: new(0.0)}, func(ctx context.Context) error {
-			err := r.carryOut(ctx, task, client)
+		err := r.withApplication(limited, bridge.Startup{SettleSeconds: new(0.0)}, func(ctx context.Context) (err error) {
+			recorded, err = r.carryOut(ctx, task, client)
 			if unavailable, ok := errors.AsType[*model.UnavailableError](err); ok {
 				return verdict.Errorf(verdict.Broken, "ModelFailure", "%v", unavailable)
 			}
 			return err
 		})
+		if err != nil || task.Save == nil {
+			return err
+		}
+		// The replay has a time limit of its own.
+		return r.save(ctx, task, recorded)
 	})
 }
 
-func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) error {
+func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) (recorded recording, err error) {
 	options := agent.Options{
-		Model: client, Executor: r.executor(true), Reader: r.reader, Journal: r.journal, Vault: r.Vault,
+		Model: client, Executor: r.executor(true, nil), Reader: r.reader, Journal: r.journal, Vault: r.Vault,
 		ClosedAt: r.session.ClosedAt, OneC: r.session.OneC,
+	}
+	watch := guard.New(r.reader, task.Allowed)
+	if r.session.OneC {
+		options.Executor, options.ReadOnly = r.executor(true, watch), task.Allowed == meaning.Harmless
+	}
+	tape := recorder.New(r.reader, task.Text)
+	if task.Save != nil {
+		options.Record = tape.Add
 	}
 	if r.session.Forms != nil {
 		options.Forms = r.session.Forms
@@ -71,7 +92,22 @@ func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) err
 	default:
 		work.Check = func(ctx context.Context) error { return r.stage("assert", r.serverSession().Run(ctx, check.Server)) }
 	}
-	return agent.Run(ctx, work, options)
+	if err := agent.Run(ctx, work, options); err != nil || task.Save == nil {
+		return recorded, err
+	}
+
+	var warnings []string
+	recorded.steps, warnings, err = tape.Finish(ctx)
+	for _, warning := range warnings {
+		r.journal.Notef(journal.Warning, "in the recording, %s", warning)
+	}
+	switch {
+	case !r.session.OneC:
+		recorded.repeats = "Oko cannot tell what a program has written"
+	case watch.Writes() > 0:
+		recorded.repeats = "the run may have written to the base"
+	}
+	return recorded, err
 }
 
 func (s Setup) checkTask(task Task) error {
@@ -83,6 +119,9 @@ func (s Setup) checkTask(task Task) error {
 		if filled, err := s.Vault.Fill(text); err == nil && strings.TrimSpace(filled) == "" {
 			problems = append(problems, fmt.Errorf("--expect %q is empty, so it would check nothing", text))
 		}
+	}
+	if task.Save != nil {
+		problems = append(problems, s.checkSaving(*task.Save))
 	}
 	if check := task.Check; check != nil {
 		switch {

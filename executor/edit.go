@@ -1,0 +1,125 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"oko/perception"
+	"oko/scenarios"
+)
+
+// enter puts a step's value into the field or the cell that was found for it, and reads it back. Opening is
+// the click that gives it the caret.
+func (e *Executor) enter(ctx context.Context, evidence *Evidence, step scenarios.Step, opening scenarios.Action) error {
+	text, err := e.typable(evidence.Step.Value)
+	if err != nil {
+		return err
+	}
+	target, replace := *evidence.Target, step.Replace == nil || *step.Replace
+	if err := e.send(ctx, evidence, scenarios.Step{Action: opening, Pointer: scenarios.Pointer{At: pointOf(target)}}); err != nil {
+		return err
+	}
+	if err := e.mustBeReachable(ctx, evidence.After, target); err != nil {
+		return err
+	}
+	prepare := keyStep("end")
+	if replace {
+		prepare = keyStep("ctrl+a")
+	}
+	if err := e.input(ctx, prepare, evidence.After); err != nil {
+		return partly(err)
+	}
+	if err := e.settle(ctx, evidence, e.o.Waits.Quiet/3); err != nil {
+		return err
+	}
+	prepared := evidence.After
+	typing := scenarios.Step{Action: scenarios.TypeText, Input: scenarios.Input{Value: evidence.Step.Value}}
+	if text == "" && replace {
+		typing = keyStep("backspace")
+	}
+	if err := e.send(ctx, evidence, typing); err != nil {
+		return partly(err)
+	}
+	if err := e.readBack(ctx, evidence, prepared, text, replace); err != nil {
+		return err
+	}
+	if step.Action == scenarios.InputTableCell && (step.FinishRow == nil || *step.FinishRow) {
+		return partly(e.send(ctx, evidence, keyStep("enter")))
+	}
+	return nil
+}
+
+// mustBeReachable keeps text from going to a dialog that the click brought up, by leaving another field.
+func (e *Executor) mustBeReachable(ctx context.Context, frame *image.RGBA, target perception.Element) error {
+	scene, err := e.o.Reader.Scan(ctx, frame)
+	if n := len(scene.Dialogs); err == nil && n > 0 {
+		front := scene.Dialogs[n-1]
+		if here, found := scene.At(target.Point); !target.Point.In(front.Box) || target.Dialog == "" && (!found || here.Role != target.Role) {
+			return failf("the dialog «%s» came up before the text was typed", cmp.Or(front.Text, front.Title))
+		}
+	}
+	return err
+}
+
+// readBack fails if the box surely shows something else than the text, or did not react to it at all.
+func (e *Executor) readBack(ctx context.Context, evidence *Evidence, prepared *image.RGBA, text string, whole bool) error {
+	target := *evidence.Target
+	return e.until(ctx, evidence, func(frame *image.RGBA) error {
+		agreement, shown, err := e.o.Reader.Shows(ctx, frame, target, text)
+		evidence.Seen = shown
+		switch {
+		case err != nil, agreement == perception.Agrees:
+			return err
+		case agreement == perception.Differs && whole:
+			return failf("after typing, the box shows «%s»", shown)
+		case text != "" && perception.Diff(prepared.SubImage(target.Box).(*image.RGBA), frame.SubImage(target.Box).(*image.RGBA)).None():
+			return failf("the typed text did not appear in the box")
+		}
+		evidence.Note = "the text could not be read back in full"
+		return nil
+	})
+}
+
+func (e *Executor) setCheckbox(ctx context.Context, evidence *Evidence, step scenarios.Step) error {
+	wanted := step.Checked == nil || *step.Checked
+	if evidence.Target.Checked == wanted {
+		evidence.Note = "it was so already"
+		return nil
+	}
+	if err := e.send(ctx, evidence, scenarios.Step{Action: scenarios.Click, Pointer: scenarios.Pointer{At: pointOf(*evidence.Target)}}); err != nil {
+		return err
+	}
+	q, _ := QueryOf(step)
+	return e.until(ctx, evidence, func(frame *image.RGBA) error {
+		box, err := e.o.Reader.Locate(ctx, frame, q)
+		switch {
+		case errors.As(err, new(*perception.NotFoundError)), errors.As(err, new(*perception.AmbiguousError)):
+			return failf("after the click, %v", err)
+		case err == nil && box.Checked != wanted:
+			return failf("the click did not change the check box")
+		}
+		return err
+	})
+}
+
+// until gives a slow application time to make a *FailedError of the check go away.
+func (e *Executor) until(ctx context.Context, evidence *Evidence, check func(frame *image.RGBA) error) error {
+	deadline := time.Now().Add(e.o.Waits.Reaction)
+	for {
+		failure := check(evidence.After)
+		if !errors.As(failure, new(*FailedError)) || time.Now().After(deadline) {
+			return failure
+		}
+		frame, changed, err := e.Await(ctx, evidence.After, time.Until(deadline), nil)
+		if err != nil {
+			return fmt.Errorf("%s: %w", failure.Error(), err)
+		}
+		if evidence.After = frame; !changed {
+			return failure
+		}
+	}
+}

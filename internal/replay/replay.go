@@ -1,0 +1,137 @@
+// Package replay runs a scenario's steps on a running application, with no model.
+package replay
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+
+	"oko/executor"
+	"oko/internal/journal"
+	"oko/internal/secret"
+	"oko/internal/verdict"
+	"oko/scenarios"
+)
+
+// Options are the parts that a scenario runs on.
+type Options struct {
+	Executor *executor.Executor
+	Reader   executor.Reader
+	Journal  *journal.Journal
+	Vault    *secret.Vault
+}
+
+type player struct {
+	Options
+	scenario *scenarios.Scenario
+	// frame is the latest settled screen, and nil once the application has closed.
+	frame *image.RGBA
+	// acted is the last step that sent input, and checks are those that have held since.
+	acted  *executor.Evidence
+	checks []executor.Evidence
+	// dismissed holds the words of the pop-ups that were closed on the way.
+	dismissed []string
+}
+
+// Routed returns a scenario's steps with their routes settled. A file of the bridge runs as it would there:
+// every step goes to TestClient, keys included.
+func Routed(scenario *scenarios.Scenario) []scenarios.Step {
+	steps := slices.Clone(scenario.Steps)
+	for i := range steps {
+		if scenario.Oko == 0 {
+			steps[i].Via = scenarios.ViaTestClient
+		}
+	}
+	return steps
+}
+
+// Run runs a scenario up to its first failure. It returns nil if the scenario passed.
+func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) error {
+	p := &player{Options: o, scenario: scenario}
+	var err error
+	if p.frame, err = p.Executor.Look(ctx); err != nil && !errors.Is(err, executor.ErrClosed) {
+		return err
+	}
+	steps := Routed(scenario)
+	for done := 0; done < len(steps); {
+		passed, err := p.next(ctx, steps[done:])
+		done += passed
+		failed, isFailure := errors.AsType[*stepError](err)
+		switch {
+		case isFailure:
+			return verdict.Errorf(failed.status(), "ScenarioFailure", "step %d, %s: %s", done+1, steps[done], p.Vault.MaskReading(failed.Error()))
+		case errors.Is(err, executor.ErrClosed) && done < len(steps):
+			return verdict.Errorf(verdict.Failed, "ApplicationExit", "the application closed before step %d, %s", done+1, steps[done])
+		case errors.Is(err, executor.ErrClosed):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+	return p.unexpectedFault(ctx)
+}
+
+// stepError is the failure of a step.
+type stepError struct{ error }
+
+func (e *stepError) status() verdict.Status {
+	if errors.As(e.error, new(*executor.RefusedError)) {
+		return verdict.Broken
+	}
+	return verdict.Failed
+}
+
+// next runs the first step or batch, and returns how many steps have passed.
+func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, err error) {
+	if steps[0].Action != scenarios.AssertText {
+		// A check of text comes first: it may be about the pop-up.
+		if _, err := p.dismissPopUp(ctx, steps); err != nil {
+			return 0, err
+		}
+	}
+	p.Journal.Begin(steps[0], 0)
+	evidence, err := p.Executor.Perform(ctx, steps, nil)
+	for _, e := range evidence {
+		if p.frame = e.After; e.Failure != nil {
+			return passed, p.failed(ctx, e, steps[passed:])
+		}
+		p.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
+		if passed++; e.Step.Action.IsCheck() {
+			p.checks = append(p.checks, e)
+		} else {
+			p.acted, p.checks = &e, nil
+		}
+	}
+	if err != nil || p.scenario.Oko == 0 {
+		return passed, err
+	}
+	return passed, p.awaitReaction(ctx, evidence[len(evidence)-1])
+}
+
+// failed records a failure, unless a pop-up was in the step's way and it can safely be tried again.
+func (p *player) failed(ctx context.Context, e executor.Evidence, steps []scenarios.Step) error {
+	if repeatable(e) {
+		if dismissed, err := p.dismissPopUp(ctx, steps); dismissed || err != nil {
+			return err
+		}
+	}
+	p.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
+	return &stepError{e.Failure}
+}
+
+// repeatable reports whether a failed step did nothing, or does the same however often it is done. A check
+// that found what must be absent has found it for good.
+func repeatable(e executor.Evidence) bool {
+	failed, ok := errors.AsType[*executor.FailedError](e.Failure)
+	step := e.Step
+	switch {
+	case !ok, step.Exists != nil && !*step.Exists:
+		return false
+	case failed.Untouched, step.Action.IsCheck():
+		return true
+	}
+	return (step.Replace == nil || *step.Replace) && slices.Contains([]scenarios.Action{
+		scenarios.InputText, scenarios.InputTableCell, scenarios.SetCheckbox, scenarios.SelectReference, scenarios.SelectFromDropdown,
+	}, step.Action)
+}

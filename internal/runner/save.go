@@ -1,0 +1,185 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"oko/internal/excerpt"
+	"oko/internal/journal"
+	"oko/internal/replay"
+	"oko/internal/report"
+	"oko/internal/secret"
+	"oko/internal/verdict"
+	"oko/scenarios"
+	"oko/testclient/bridge"
+)
+
+// Saving says where a task that passes is kept as a scenario.
+type Saving struct {
+	Path string
+	// Overwrite allows replacing a file. Prove asks for a replay even where that does the work twice.
+	Overwrite, Prove bool
+}
+
+func (s Setup) checkSaving(save Saving) error {
+	var problems []error
+	if len(s.Config.Reset) > 0 {
+		if _, err := exec.LookPath(s.Config.Reset[0]); err != nil {
+			problems = append(problems, fmt.Errorf("%s: reset: %w", s.Config.Path, err))
+		}
+		problems = append(problems, s.Vault.Admit(s.Config.Reset...))
+	}
+	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(save.Path))) {
+		return errors.Join(append(problems, fmt.Errorf("--save %q: the name must end in .yaml, .yml or .json", save.Path))...)
+	}
+	switch file, err := os.Lstat(save.Path); {
+	case err == nil && file.IsDir():
+		problems = append(problems, fmt.Errorf("--save %s is a folder", save.Path))
+	case err == nil && !save.Overwrite:
+		problems = append(problems, fmt.Errorf("--save %s already exists; --force replaces it", save.Path))
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		problems = append(problems, fmt.Errorf("--save: %w", err))
+	}
+	return errors.Join(problems...)
+}
+
+// recording is what a task that passed leaves to be saved.
+type recording struct {
+	steps []scenarios.Step
+	// repeats says why a replay would do the task's work a second time, and is empty if it would not.
+	repeats string
+}
+
+// save proves a recording and stores it. The run's folder keeps a copy whatever comes of that.
+func (r *run) save(ctx context.Context, task Task, recorded recording) error {
+	file, err := r.scenarioOf(task, recorded.steps)
+	var text []byte
+	if err == nil {
+		text, err = file.Encode()
+	}
+	if err != nil {
+		return notSaved("the recording is not a valid scenario: %v", err)
+	}
+	draft := "recorded" + filepath.Ext(file.Path)
+	if err := r.folder.Write(draft, text); err != nil {
+		return notSaved("%v", err)
+	}
+	saved := report.Saved{}
+	if recorded.repeats == "" || task.Save.Prove || len(r.Config.Reset) > 0 {
+		if err := r.prove(ctx, file.Path, text, recorded.repeats != ""); err != nil {
+			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, r.folder.Path(draft)))
+		}
+		saved.Proved = true
+	} else {
+		saved.Note = recorded.repeats + ", so a replay would do the work twice; --prove, or reset: in oko.yaml, allows it"
+	}
+	if saved.Path, err = filepath.Abs(file.Path); err == nil {
+		err = store(saved.Path, text, task.Save.Overwrite)
+	}
+	if err != nil {
+		return notSaved("%v; the recording is kept as %s", err, r.folder.Path(draft))
+	}
+	r.result.Saved = &saved
+	return nil
+}
+
+func notSaved(format string, args ...any) error {
+	return verdict.Errorf(verdict.Broken, "NotSaved", "the task passed, but its scenario was not saved: "+format, args...)
+}
+
+func (r *run) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, error) {
+	// Captions were read from the screen, which may have shown a secret.
+	for i, step := range steps {
+		var err error
+		if steps[i], err = secret.FillIn(step, func(text string) (string, error) { return r.Vault.MaskReading(text), nil }); err != nil {
+			return nil, err
+		}
+	}
+	text := r.Vault.Mask(task.Text)
+	scenario := &scenarios.Scenario{Oko: 1, Name: excerpt.Line(text, 200), Task: text, Steps: steps}
+	file := &scenarios.File{Path: task.Save.Path, UI: scenario}
+	switch check := task.Check; {
+	case check == nil:
+	case check.UI != nil:
+		scenario.Steps = append(scenario.Steps, replay.Routed(check.UI)...)
+	default:
+		file.UI, file.Hybrid = nil, &scenarios.Hybrid{Oko: 1, Name: scenario.Name, UI: scenario, Assert: check.Server}
+	}
+	return file, nil
+}
+
+// prove replays the very text that is to be saved, on a fresh start of the application.
+func (r *run) prove(ctx context.Context, path string, text []byte, reset bool) error {
+	if reset && len(r.Config.Reset) > 0 {
+		if err := r.reset(ctx); err != nil {
+			return notSaved("the reset command failed: %v", err)
+		}
+	}
+	r.journal.Doingf(journal.Running, "replaying the recording, with no model")
+	file, err := scenarios.Parse(path, text)
+	if err != nil {
+		return notSaved("%v", err)
+	}
+	folder, err := r.folder.Sub("replay")
+	if err != nil {
+		return notSaved("%v", err)
+	}
+	c := r.casesOf(file)[0]
+	summary, err := r.execute(ctx, folder, report.Run{ID: bridge.NewJobID(), Name: "replay of the recording", Scenario: path}, c.body)
+	switch {
+	case summary.Status == verdict.Interrupted:
+		return context.Canceled
+	case summary.Error != nil:
+		return notSaved("its replay did not pass: %s", summary.Error.Message)
+	case err != nil:
+		return notSaved("%v", err)
+	}
+	return nil
+}
+
+func (r *run) reset(ctx context.Context) error {
+	r.journal.Doingf(journal.Cleanup, "running the reset command")
+	words, err := secret.FillIn(r.Config.Reset, r.Vault.Fill)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.Config.Limits.Time.Duration)
+	defer cancel()
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	// A server that the command leaves running may keep its output open.
+	command.WaitDelay = time.Second
+	if output, err := command.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return fmt.Errorf("%w: %s", err, excerpt.Line(excerpt.Tail(string(output), 800), 801))
+	}
+	return nil
+}
+
+// store never leaves half a file, and never replaces one unasked, even one that appeared during the run.
+func store(path string, text []byte, overwrite bool) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	// The empty file claims the name, and gives the scenario the permissions of an ordinary file.
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) && overwrite {
+		return atomic.WriteFile(path, bytes.NewReader(text))
+	}
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(claim.Close(), atomic.WriteFile(path, bytes.NewReader(text))); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
