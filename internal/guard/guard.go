@@ -22,6 +22,9 @@ type Reader interface {
 
 // Guard admits the steps of one run.
 type Guard struct {
+	// Permit, if not nil, asks a person about one step that would be refused.
+	Permit func(ctx context.Context, question string) (bool, error)
+
 	reader  Reader
 	allowed meaning.Risk
 	taken   int
@@ -82,7 +85,16 @@ func (g *Guard) Admit(ctx context.Context, step scenarios.Step, frame *image.RGB
 		return err
 	}
 	if d.risk > g.allowed {
-		return refusal(d)
+		if g.Permit == nil {
+			return refusal(d)
+		}
+		permitted, err := g.Permit(ctx, d.String())
+		if err != nil {
+			return err
+		}
+		if !permitted {
+			return &executor.RefusedError{Reason: d.String() + ", and the user has refused it"}
+		}
 	}
 	if d.risk > meaning.Harmless {
 		g.taken++
@@ -90,10 +102,17 @@ func (g *Guard) Admit(ctx context.Context, step scenarios.Step, frame *image.RGB
 	return nil
 }
 
-func refusal(d danger) error {
-	reason := d.what + " may write to the base, and this run has no --allow-writes"
+func (d danger) String() string {
 	if d.risk == meaning.Deletes {
-		reason = d.what + " may delete data, and this run has no --allow-deletes"
+		return d.what + " may delete data"
+	}
+	return d.what + " may write to the base"
+}
+
+func refusal(d danger) error {
+	reason := d.String() + ", and this run has no --allow-writes"
+	if d.risk == meaning.Deletes {
+		reason = d.String() + ", and this run has no --allow-deletes"
 	}
 	if d.instead != "" {
 		reason += "; " + d.instead

@@ -24,7 +24,7 @@ import (
 type testCase struct {
 	name string
 	file *scenarios.File
-	body func(context.Context, *run) error
+	body func(context.Context, *Work) error
 }
 
 // Run runs scenario files, each on a fresh start of the application. A UsageError means that nothing was
@@ -97,29 +97,29 @@ func nameOf(name string, file *scenarios.File) string { return cmp.Or(name, file
 func (s Setup) casesOf(file *scenarios.File) []testCase {
 	switch {
 	case file.UI != nil:
-		return []testCase{{nameOf(file.UI.Name, file), file, func(ctx context.Context, r *run) error {
-			r.journal.Plan(len(file.UI.Steps))
-			return r.ui(ctx, file.UI)
+		return []testCase{{nameOf(file.UI.Name, file), file, func(ctx context.Context, w *Work) error {
+			w.Journal.Plan(len(file.UI.Steps))
+			return w.ui(ctx, file.UI)
 		}}}
 	case file.Server != nil:
-		return []testCase{{nameOf(file.Server.Name, file), file, func(ctx context.Context, r *run) error {
-			r.journal.Doingf(journal.Server, "sending server commands")
-			return r.stage("scenario", r.serverSession().Run(ctx, file.Server))
+		return []testCase{{nameOf(file.Server.Name, file), file, func(ctx context.Context, w *Work) error {
+			w.Journal.Doingf(journal.Server, "sending server commands")
+			return w.stage("scenario", w.serverSession().Run(ctx, file.Server))
 		}}}
 	case file.Hybrid != nil:
-		return []testCase{{nameOf(file.Hybrid.Name, file), file, func(ctx context.Context, r *run) error {
-			return r.hybrid(ctx, r.serverSession(), file.Hybrid)
+		return []testCase{{nameOf(file.Hybrid.Name, file), file, func(ctx context.Context, w *Work) error {
+			return w.hybrid(ctx, w.serverSession(), file.Hybrid)
 		}}}
 	}
 	// The items of a suite share their server aliases.
-	var current *run
+	var current *Work
 	server := s.serverSession(func(step serverrun.StepReport) { current.serverStep(step) })
 	var cases []testCase
 	for i, item := range file.Suite.Items {
 		name := cmp.Or(item.ID, item.UI.Name, fmt.Sprintf("%s, item %d", filepath.Base(file.Path), i+1))
-		cases = append(cases, testCase{name, file, func(ctx context.Context, r *run) error {
-			current = r
-			return r.hybrid(ctx, server, hybridOf(item))
+		cases = append(cases, testCase{name, file, func(ctx context.Context, w *Work) error {
+			current = w
+			return w.hybrid(ctx, server, hybridOf(item))
 		}})
 	}
 	return cases

@@ -5,21 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"image"
 	"path/filepath"
 	"time"
 
 	"oko/desktop"
-	"oko/executor"
 	"oko/internal/config"
 	"oko/internal/journal"
 	"oko/internal/report"
 	"oko/internal/secret"
 	"oko/internal/target"
 	"oko/internal/verdict"
-	"oko/perception"
-	"oko/testclient"
 	"oko/testclient/bridge"
 )
 
@@ -32,6 +27,8 @@ type Setup struct {
 	Out string
 	// Listener, if not nil, hears the run's events.
 	Listener journal.Listener
+	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
+	Watch func(*desktop.Desktop)
 }
 
 // UsageError means that the request was wrong and nothing was started.
@@ -59,21 +56,23 @@ func (s Setup) checkTarget() error {
 	return errors.Join(err, s.Target.Check())
 }
 
-// run is one task or scenario under way.
-type run struct {
-	Setup
-	folder  *report.Folder
-	journal *journal.Journal
-	result  report.Run
-
-	// These are set while the application runs.
-	reader  *perception.Reader
-	session *target.Session
+// Start runs a body as a run of its own: in a folder, under the time limit, with its files written whatever
+// comes of it. A UsageError means that nothing was started; any other error comes with the summary.
+func (s Setup) Start(ctx context.Context, name string, body func(context.Context, *Work) error) (report.Summary, error) {
+	if err := s.checkTarget(); err != nil {
+		return report.Summary{}, UsageError{err}
+	}
+	runID := bridge.NewJobID()
+	folder, err := s.claim(runID)
+	if err != nil {
+		return report.Summary{}, err
+	}
+	return s.execute(ctx, folder, report.Run{ID: runID, Name: name}, body)
 }
 
 // execute runs a body under the time limit, and writes the folder whatever comes of it. An error beside a
 // summary is about storing the results.
-func (s Setup) execute(ctx context.Context, folder *report.Folder, result report.Run, body func(context.Context, *run) error) (report.Summary, error) {
+func (s Setup) execute(ctx context.Context, folder *report.Folder, result report.Run, body func(context.Context, *Work) error) (report.Summary, error) {
 	progress, err := folder.Begin(result.ID)
 	if err != nil {
 		return report.Summary{}, UsageError{err}
@@ -82,87 +81,26 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	if s.Listener != nil {
 		listeners = append(listeners, s.Listener)
 	}
-	r := &run{Setup: s, folder: folder, result: result}
-	r.result.Name, r.result.Target = s.Vault.Mask(result.Name), s.Vault.Mask(s.Target.String())
-	r.result.Stages = map[string]json.RawMessage{}
-	r.journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, SaveFrame: folder.SaveFrame, Listeners: listeners})
-	r.journal.Doingf(journal.Starting, "%s", result.Name)
+	w := &Work{Setup: s, Folder: folder, result: result}
+	w.result.Name, w.result.Target = s.Vault.Mask(result.Name), s.Vault.Mask(s.Target.String())
+	w.result.Stages = map[string]json.RawMessage{}
+	w.Journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, SaveFrame: folder.SaveFrame, Listeners: listeners})
+	w.Journal.Doingf(journal.Starting, "%s", result.Name)
 
 	limit := s.Config.Limits.Time.Duration
 	limited, cancel := context.WithTimeoutCause(ctx, limit,
 		verdict.Errorf(verdict.Failed, "Timeout", "the time limit of %s has run out; --timeout allows more", limit))
 	defer cancel()
-	err = verdict.Cause(limited, body(limited, r))
+	err = verdict.Cause(limited, body(limited, w))
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = context.Canceled
 	}
 
 	message := "every check held"
-	if r.result.Reason = verdict.Of(err); r.result.Reason != nil {
-		r.result.Reason.Message = s.Vault.Mask(r.result.Reason.Message)
-		message = r.result.Reason.Message
+	if w.result.Reason = verdict.Of(err); w.result.Reason != nil {
+		w.result.Reason.Message = s.Vault.Mask(w.result.Reason.Message)
+		message = w.result.Reason.Message
 	}
-	r.result.Record = r.journal.Finish(journal.Stage(r.result.Status()), message)
-	return folder.Finish(r.result)
-}
-
-// withApplication starts the target, does the work and ends the target.
-func (r *run) withApplication(ctx context.Context, connect bridge.Startup, work func(context.Context) error) (err error) {
-	r.reader = perception.NewReader(perception.ReaderOptions{Command: r.Config.Tesseract})
-	defer func() { err = afterCleanup(err, r.reader.Close()) }()
-	if err := r.reader.Check(ctx); err != nil {
-		return err
-	}
-	env, err := r.Config.Environment(r.Vault)
-	if err != nil {
-		return err
-	}
-	r.session, err = target.Start(ctx, r.Target, target.Options{
-		RunID: r.result.ID, Env: env, Startup: r.Config.Waits.Startup.Duration, Scenario: r.result.Scenario, Connect: connect,
-		Desktop: desktop.Options{Mode: r.Config.Desktop, Size: image.Point(r.Config.Screen), KeyPause: r.Config.Waits.KeyPause.Duration},
-		Folder:  r.folder, Journal: r.journal, Vault: r.Vault, Reader: r.reader,
-	})
-	if err == nil {
-		watched, stop := r.session.Watch(ctx)
-		err = r.session.Explain(ctx, verdict.Cause(watched, work(watched)))
-		stop()
-	}
-	if err != nil || r.session.AlwaysCapture {
-		r.result.LastScreen = r.session.Screen()
-	}
-	closeErr := r.session.Close(ctx)
-	r.result.Processes = r.session.Processes
-	if r.session.TestClient != nil {
-		r.result.Batches = r.session.TestClient.Batches()
-	}
-	return afterCleanup(err, closeErr)
-}
-
-// afterCleanup keeps the work's verdict and adds to it; but a pass that leaves something behind is no pass.
-func afterCleanup(err, cleanup error) error {
-	switch {
-	case cleanup == nil:
-		return err
-	case err == nil:
-		return verdict.Errorf(verdict.Broken, "CleanupFailure", "the clean-up failed: %v", cleanup)
-	}
-	return fmt.Errorf("%w; the clean-up failed too: %s", err, cleanup.Error())
-}
-
-// executor returns an executor for the running application. A careful one proves references and re-judges
-// checks; the other runs steps as the bridge would.
-func (r *run) executor(careful bool, guard executor.Guard) *executor.Executor {
-	var client testclient.Client
-	switch {
-	case r.session.TestClient == nil:
-	case careful:
-		client = r.session.Forms
-	default:
-		client = r.session.TestClient
-	}
-	waits := r.Config.Waits
-	return executor.New(executor.Options{
-		Desktop: r.session.Desktop, Reader: r.reader, Guard: guard, TestClient: client, Fill: r.Vault.Fill, Closed: r.session.Closed(),
-		Waits: executor.Waits{Quiet: waits.Quiet.Duration, Reaction: waits.Reaction.Duration, Busy: waits.Busy.Duration},
-	})
+	w.result.Record = w.Journal.Finish(journal.Stage(w.result.Status()), message)
+	return folder.Finish(w.result)
 }

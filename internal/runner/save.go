@@ -62,8 +62,8 @@ type recording struct {
 }
 
 // save proves a recording and stores it. The run's folder keeps a copy whatever comes of that.
-func (r *run) save(ctx context.Context, task Task, recorded recording) error {
-	file, err := r.scenarioOf(task, recorded.steps)
+func (w *Work) save(ctx context.Context, task Task, recorded recording) error {
+	file, err := w.scenarioOf(task, recorded.steps)
 	var text []byte
 	if err == nil {
 		text, err = file.Encode()
@@ -72,13 +72,13 @@ func (r *run) save(ctx context.Context, task Task, recorded recording) error {
 		return notSaved("the recording is not a valid scenario: %v", err)
 	}
 	draft := "recorded" + filepath.Ext(file.Path)
-	if err := r.folder.Write(draft, text); err != nil {
+	if err := w.Folder.Write(draft, text); err != nil {
 		return notSaved("%v", err)
 	}
 	saved := report.Saved{}
-	if recorded.repeats == "" || task.Save.Prove || len(r.Config.Reset) > 0 {
-		if err := r.prove(ctx, file.Path, text, recorded.repeats != ""); err != nil {
-			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, r.folder.Path(draft)))
+	if recorded.repeats == "" || task.Save.Prove || len(w.Config.Reset) > 0 {
+		if err := w.prove(ctx, file.Path, text, recorded.repeats != ""); err != nil {
+			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, w.Folder.Path(draft)))
 		}
 		saved.Proved = true
 	} else {
@@ -88,9 +88,9 @@ func (r *run) save(ctx context.Context, task Task, recorded recording) error {
 		err = store(saved.Path, text, task.Save.Overwrite)
 	}
 	if err != nil {
-		return notSaved("%v; the recording is kept as %s", err, r.folder.Path(draft))
+		return notSaved("%v; the recording is kept as %s", err, w.Folder.Path(draft))
 	}
-	r.result.Saved = &saved
+	w.result.Saved = &saved
 	return nil
 }
 
@@ -98,15 +98,15 @@ func notSaved(format string, args ...any) error {
 	return verdict.Errorf(verdict.Broken, "NotSaved", "the task passed, but its scenario was not saved: "+format, args...)
 }
 
-func (r *run) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, error) {
+func (w *Work) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, error) {
 	// Captions were read from the screen, which may have shown a secret.
 	for i, step := range steps {
 		var err error
-		if steps[i], err = secret.FillIn(step, func(text string) (string, error) { return r.Vault.MaskReading(text), nil }); err != nil {
+		if steps[i], err = secret.FillIn(step, func(text string) (string, error) { return w.Vault.MaskReading(text), nil }); err != nil {
 			return nil, err
 		}
 	}
-	text := r.Vault.Mask(task.Text)
+	text := w.Vault.Mask(task.Text)
 	scenario := &scenarios.Scenario{Oko: 1, Name: excerpt.Line(text, 200), Task: text, Steps: steps}
 	file := &scenarios.File{Path: task.Save.Path, UI: scenario}
 	switch check := task.Check; {
@@ -120,23 +120,23 @@ func (r *run) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, er
 }
 
 // prove replays the very text that is to be saved, on a fresh start of the application.
-func (r *run) prove(ctx context.Context, path string, text []byte, reset bool) error {
-	if reset && len(r.Config.Reset) > 0 {
-		if err := r.reset(ctx); err != nil {
+func (w *Work) prove(ctx context.Context, path string, text []byte, reset bool) error {
+	if reset && len(w.Config.Reset) > 0 {
+		if err := w.reset(ctx); err != nil {
 			return notSaved("the reset command failed: %v", err)
 		}
 	}
-	r.journal.Doingf(journal.Running, "replaying the recording, with no model")
+	w.Journal.Doingf(journal.Running, "replaying the recording, with no model")
 	file, err := scenarios.Parse(path, text)
 	if err != nil {
 		return notSaved("%v", err)
 	}
-	folder, err := r.folder.Sub("replay")
+	folder, err := w.Folder.Sub("replay")
 	if err != nil {
 		return notSaved("%v", err)
 	}
-	c := r.casesOf(file)[0]
-	summary, err := r.execute(ctx, folder, report.Run{ID: bridge.NewJobID(), Name: "replay of the recording", Scenario: path}, c.body)
+	c := w.casesOf(file)[0]
+	summary, err := w.execute(ctx, folder, report.Run{ID: bridge.NewJobID(), Name: "replay of the recording", Scenario: path}, c.body)
 	switch {
 	case summary.Status == verdict.Interrupted:
 		return context.Canceled
@@ -148,13 +148,13 @@ func (r *run) prove(ctx context.Context, path string, text []byte, reset bool) e
 	return nil
 }
 
-func (r *run) reset(ctx context.Context) error {
-	r.journal.Doingf(journal.Cleanup, "running the reset command")
-	words, err := secret.FillIn(r.Config.Reset, r.Vault.Fill)
+func (w *Work) reset(ctx context.Context) error {
+	w.Journal.Doingf(journal.Cleanup, "running the reset command")
+	words, err := secret.FillIn(w.Config.Reset, w.Vault.Fill)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, r.Config.Limits.Time.Duration)
+	ctx, cancel := context.WithTimeout(ctx, w.Config.Limits.Time.Duration)
 	defer cancel()
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	// A server that the command leaves running may keep its output open.

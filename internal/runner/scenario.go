@@ -11,8 +11,8 @@ import (
 )
 
 // ui runs a UI scenario on a fresh start of the application.
-func (r *run) ui(ctx context.Context, scenario *scenarios.Scenario) error {
-	if err := r.keepScenario("scenario-"+r.result.ID+".ui.json", scenario); err != nil {
+func (w *Work) ui(ctx context.Context, scenario *scenarios.Scenario) error {
+	if err := w.keepScenario("scenario-"+w.result.ID+".ui.json", scenario); err != nil {
 		return err
 	}
 	connect := bridge.Startup{
@@ -26,18 +26,18 @@ func (r *run) ui(ctx context.Context, scenario *scenarios.Scenario) error {
 		// Our steps wait for their targets.
 		connect.SettleSeconds = new(0.0)
 	}
-	return r.withApplication(ctx, connect, func(ctx context.Context) error { return r.steps(ctx, scenario) })
+	return w.withStartup(ctx, connect, func(ctx context.Context) error { return w.Steps(ctx, scenario) })
 }
 
-// steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it.
-func (r *run) steps(ctx context.Context, scenario *scenarios.Scenario) error {
-	if client := r.session.TestClient; client != nil {
+// Steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it.
+func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
+	if client := w.Session.TestClient; client != nil {
 		semantic := slices.DeleteFunc(replay.Routed(scenario), func(s scenarios.Step) bool { return executor.RouteOf(s) != scenarios.ViaTestClient })
 		if err := client.Supports(semantic); err != nil {
 			return err
 		}
 	}
 	return replay.Run(ctx, scenario, replay.Options{
-		Executor: r.executor(scenario.Oko > 0, nil), Reader: r.reader, Journal: r.journal, Vault: r.Vault,
+		Executor: w.executor(scenario.Oko > 0, nil), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
 	})
 }

@@ -15,15 +15,15 @@ import (
 	"oko/scenarios"
 )
 
-func (r *run) serverSession() *serverrun.Session {
-	return r.Setup.serverSession(r.serverStep)
+func (w *Work) serverSession() *serverrun.Session {
+	return w.Setup.serverSession(w.serverStep)
 }
 
 func (s Setup) serverSession(onStep func(serverrun.StepReport)) *serverrun.Session {
 	return serverrun.NewSession(s.Target.Bridge(), serverrun.Options{Expand: s.Vault.Fill, OnStep: onStep})
 }
 
-func (r *run) serverStep(step serverrun.StepReport) {
+func (w *Work) serverStep(step serverrun.StepReport) {
 	var request struct {
 		Command scenarios.Action `json:"command"`
 	}
@@ -39,40 +39,40 @@ func (r *run) serverStep(step serverrun.StepReport) {
 	default:
 		e.Failure = errors.New(step.Error)
 	}
-	r.journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser, Description: fmt.Sprintf("%s (%s)", step.Name, request.Command)})
+	w.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser, Description: fmt.Sprintf("%s (%s)", step.Name, request.Command)})
 }
 
 // stage keeps a server stage's report and returns its verdict.
-func (r *run) stage(name string, stage serverrun.Report) error {
-	r.keepStage(name, stage)
+func (w *Work) stage(name string, stage serverrun.Report) error {
+	w.keepStage(name, stage)
 	return stage.Err
 }
 
-func (r *run) keepStage(name string, value any) {
+func (w *Work) keepStage(name string, value any) {
 	written, _ := json.Marshal(value) // reports are plain data
-	r.result.Stages[name] = r.Vault.MaskJSON(written)
+	w.result.Stages[name] = w.Vault.MaskJSON(written)
 }
 
-func (r *run) keepScenario(name string, scenario *scenarios.Scenario) error {
+func (w *Work) keepScenario(name string, scenario *scenarios.Scenario) error {
 	written, err := report.JSON(scenario)
 	if err != nil {
 		return err
 	}
-	return r.folder.Write(name, r.Vault.MaskJSON(written))
+	return w.Folder.Write(name, w.Vault.MaskJSON(written))
 }
 
 // hybrid runs a UI scenario between its server stages. Its fixtures go whatever happens, Ctrl+C included.
-func (r *run) hybrid(ctx context.Context, server *serverrun.Session, h *scenarios.Hybrid) error {
-	err := r.hybridWork(ctx, server, h)
+func (w *Work) hybrid(ctx context.Context, server *serverrun.Session, h *scenarios.Hybrid) error {
+	err := w.hybridWork(ctx, server, h)
 	var problems []error
 	if h.Cleanup != nil {
-		r.journal.Doingf(journal.Cleanup, "running the clean-up stage")
-		problems = append(problems, r.stage("cleanup", server.RunAlways(ctx, h.Cleanup)))
+		w.Journal.Doingf(journal.Cleanup, "running the clean-up stage")
+		problems = append(problems, w.stage("cleanup", server.RunAlways(ctx, h.Cleanup)))
 	}
 	if h.Arrange != nil {
-		r.journal.Doingf(journal.Cleanup, "removing the fixtures")
+		w.Journal.Doingf(journal.Cleanup, "removing the fixtures")
 		removals := server.Close(ctx)
-		r.keepStage("fixtures", removals)
+		w.keepStage("fixtures", removals)
 		for _, removal := range removals {
 			problems = append(problems, removal.Err)
 		}
@@ -85,10 +85,10 @@ func (r *run) hybrid(ctx context.Context, server *serverrun.Session, h *scenario
 	return afterCleanup(verdict.Cause(ctx, err), cleanup)
 }
 
-func (r *run) hybridWork(ctx context.Context, server *serverrun.Session, h *scenarios.Hybrid) error {
+func (w *Work) hybridWork(ctx context.Context, server *serverrun.Session, h *scenarios.Hybrid) error {
 	if h.Arrange != nil {
-		r.journal.Doingf(journal.Server, "arranging the data")
-		if err := r.stage("arrange", server.Arrange(ctx, h.Arrange)); err != nil {
+		w.Journal.Doingf(journal.Server, "arranging the data")
+		if err := w.stage("arrange", server.Arrange(ctx, h.Arrange)); err != nil {
 			return err
 		}
 	}
@@ -96,12 +96,12 @@ func (r *run) hybridWork(ctx context.Context, server *serverrun.Session, h *scen
 	if err != nil {
 		return verdict.Errorf(verdict.Failed, "ScenarioFailure", "%v", err)
 	}
-	if err := r.keepScenario("compiled.ui.json", ui); err != nil {
+	if err := w.keepScenario("compiled.ui.json", ui); err != nil {
 		return err
 	}
-	if err := r.ui(ctx, ui); err != nil || h.Assert == nil {
+	if err := w.ui(ctx, ui); err != nil || h.Assert == nil {
 		return err
 	}
-	r.journal.Doingf(journal.Server, "checking the data")
-	return r.stage("assert", server.Run(ctx, h.Assert))
+	w.Journal.Doingf(journal.Server, "checking the data")
+	return w.stage("assert", server.Run(ctx, h.Assert))
 }

@@ -16,7 +16,6 @@ import (
 	"oko/internal/report"
 	"oko/internal/verdict"
 	"oko/scenarios"
-	"oko/testclient/bridge"
 )
 
 // Task is a plain-language task and the user's checks of it.
@@ -29,6 +28,8 @@ type Task struct {
 	Check *scenarios.File
 	// Allowed is the most that the model may do to a 1C base.
 	Allowed meaning.Risk
+	// Permit, if not nil, asks a person about a step that would be refused.
+	Permit func(ctx context.Context, question string) (bool, error)
 	// Save, if not nil, keeps the run as a scenario.
 	Save *Saving
 	// Answer, if not nil, puts the model's question to a person.
@@ -38,20 +39,14 @@ type Task struct {
 // Do carries out a task. A UsageError means that nothing was started; any other error comes with the summary.
 func Do(ctx context.Context, s Setup, task Task) (report.Summary, error) {
 	if err := s.checkTask(task); err != nil {
-		return report.Summary{}, UsageError{err}
+		return report.Summary{}, UsageError{errors.Join(s.checkTarget(), err)}
 	}
-	runID := bridge.NewJobID()
-	folder, err := s.claim(runID)
-	if err != nil {
-		return report.Summary{}, err
-	}
-	return s.execute(ctx, folder, report.Run{ID: runID, Name: task.Text}, func(limited context.Context, r *run) error {
-		client := model.New(task.Providers, func(message string) { r.journal.Notef(journal.Warning, "%s", message) })
-		defer func() { r.result.Usage = client.Usage() }()
+	return s.Start(ctx, task.Text, func(limited context.Context, w *Work) error {
+		client := model.New(task.Providers, func(message string) { w.Journal.Notef(journal.Warning, "%s", message) })
+		defer func() { w.result.Usage = client.Usage() }()
 		var recorded recording
-		// The first frame is settled anyway, so the bridge's own pause would be wasted.
-		err := r.withApplication(limited, bridge.Startup{SettleSeconds: new(0.0)}, func(ctx context.Context) (err error) {
-			recorded, err = r.carryOut(ctx, task, client)
+		err := w.WithApplication(limited, func(ctx context.Context) (err error) {
+			recorded, err = w.carryOut(ctx, task, client)
 			if unavailable, ok := errors.AsType[*model.UnavailableError](err); ok {
 				return verdict.Errorf(verdict.Broken, "ModelFailure", "%v", unavailable)
 			}
@@ -61,36 +56,36 @@ func Do(ctx context.Context, s Setup, task Task) (report.Summary, error) {
 			return err
 		}
 		// The replay has a time limit of its own.
-		return r.save(ctx, task, recorded)
+		return w.save(ctx, task, recorded)
 	})
 }
 
-func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) (recorded recording, err error) {
+func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (recorded recording, err error) {
 	options := agent.Options{
-		Model: client, Executor: r.executor(true, nil), Reader: r.reader, Journal: r.journal, Vault: r.Vault,
-		ClosedAt: r.session.ClosedAt, OneC: r.session.OneC,
+		Model: client, Executor: w.Executor(nil), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
+		ClosedAt: w.Session.ClosedAt, OneC: w.Session.OneC,
 	}
-	watch := guard.New(r.reader, task.Allowed)
-	if r.session.OneC {
-		options.Executor, options.ReadOnly = r.executor(true, watch), task.Allowed == meaning.Harmless
+	watch := guard.New(w.Reader, task.Allowed)
+	if watch.Permit = task.Permit; w.Session.OneC {
+		options.Executor, options.ReadOnly = w.Executor(watch), task.Allowed == meaning.Harmless && task.Permit == nil
 	}
-	tape := recorder.New(r.reader, task.Text)
+	tape := recorder.New(w.Reader, task.Text)
 	if task.Save != nil {
 		options.Record = tape.Add
 	}
-	if r.session.Forms != nil {
-		options.Forms = r.session.Forms
+	if w.Session.Forms != nil {
+		options.Forms = w.Session.Forms
 	}
 	work := agent.Task{
 		Text: task.Text, Expect: task.Expect, Answer: task.Answer,
-		MaxSteps: r.Config.Limits.Steps, MaxTokens: r.Config.Limits.Tokens,
+		MaxSteps: w.Config.Limits.Steps, MaxTokens: w.Config.Limits.Tokens,
 	}
 	switch check := task.Check; {
 	case check == nil:
 	case check.UI != nil:
-		work.Check = func(ctx context.Context) error { return r.steps(ctx, check.UI) }
+		work.Check = func(ctx context.Context) error { return w.Steps(ctx, check.UI) }
 	default:
-		work.Check = func(ctx context.Context) error { return r.stage("assert", r.serverSession().Run(ctx, check.Server)) }
+		work.Check = func(ctx context.Context) error { return w.stage("assert", w.serverSession().Run(ctx, check.Server)) }
 	}
 	if err := agent.Run(ctx, work, options); err != nil || task.Save == nil {
 		return recorded, err
@@ -99,10 +94,10 @@ func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) (re
 	var warnings []string
 	recorded.steps, warnings, err = tape.Finish(ctx)
 	for _, warning := range warnings {
-		r.journal.Notef(journal.Warning, "in the recording, %s", warning)
+		w.Journal.Notef(journal.Warning, "in the recording, %s", warning)
 	}
 	switch {
-	case !r.session.OneC:
+	case !w.Session.OneC:
 		recorded.repeats = "Oko cannot tell what a program has written"
 	case watch.Writes() > 0:
 		recorded.repeats = "the run may have written to the base"
@@ -111,7 +106,7 @@ func (r *run) carryOut(ctx context.Context, task Task, client *model.Client) (re
 }
 
 func (s Setup) checkTask(task Task) error {
-	problems := []error{s.checkTarget(), s.Vault.Admit(task.Text), s.Vault.Admit(task.Expect...)}
+	problems := []error{s.Vault.Admit(task.Text), s.Vault.Admit(task.Expect...)}
 	if strings.TrimSpace(task.Text) == "" {
 		problems = append(problems, errors.New("the task is empty"))
 	}
