@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/runner"
 	"oko/internal/verdict"
@@ -17,12 +19,13 @@ import (
 
 // settingFlags override oko.yaml.
 type settingFlags struct {
-	config, screen, desktop string
+	config, screen, desktop, lang string
 }
 
 func (f *settingFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
 	cmd.Flags().StringVar(&f.screen, "screen", "", "size of the hidden desktop, as `WxH` (default 1280x768); not on Windows")
+	cmd.Flags().StringVar(&f.lang, "lang", "", "`LANGUAGE` of summaries and findings, ru or en (default: the locale's)")
 	cmd.Flags().StringVar(&f.desktop, "desktop", "", "`MODE` hidden (default), or on Windows current: your real screen, mouse and keyboard")
 }
 
@@ -35,6 +38,9 @@ func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
 	}
 	if cmd.Flags().Changed("desktop") {
 		err = errors.Join(err, settings.Desktop.UnmarshalText([]byte(f.desktop)))
+	}
+	if settings.Lang = cmp.Or(settings.Lang, lang.OfLocale(os.Getenv)); cmd.Flags().Changed("lang") {
+		err = errors.Join(err, settings.Lang.UnmarshalText([]byte(f.lang)))
 	}
 	return settings, errors.Join(err, settings.Desktop.Check())
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/picture"
 	"oko/internal/strictyaml"
@@ -32,6 +33,8 @@ type Config struct {
 	Providers []Provider   `json:"providers"`
 	Screen    picture.Size `json:"screen"`
 	Desktop   desktop.Mode `json:"desktop"`
+	// Lang is the language of the texts for testers.
+	Lang lang.Language `json:"lang"`
 	// Runs is the folder under which each run gets its own.
 	Runs   string `json:"runs"`
 	Limits Limits `json:"limits"`

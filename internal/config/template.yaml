@@ -24,6 +24,9 @@ screen: 1280x768
 # On Windows, current runs the application on your real screen, with your mouse and keyboard.
 # desktop: hidden
 
+# The language of summaries and findings, ru or en. By default, the locale's.
+# lang: ru
+
 # Each run gets a folder under this one, unless --out names another.
 runs: oko-runs
 
