@@ -21,7 +21,7 @@ const (
 // The letters that Tesseract takes for each other's, pair by pair.
 var (
 	latinTwins    = []rune("ABCEHKMOPTXaceopxyrnum")
-	cyrillicTwins = []rune("АВСЕНКМОРТХасеорхугпит")
+	cyrillicTwins = []rune("АВСЕНКМОРТХасеорхугпим")
 )
 
 // inkedWord is a word of the first reading with the pixels that it was read from.
@@ -174,12 +174,17 @@ func alphabetAround(row *textRow, rows []*textRow) *unicode.RangeTable {
 
 // alphabet is nil for a word that could be of either, and for abbreviations, which both languages borrow.
 func (w inkedWord) alphabet() *unicode.RangeTable {
-	_, twinned := transliterate(w.Text, slices.Concat(latinTwins, cyrillicTwins), slices.Concat(cyrillicTwins, latinTwins))
-	if twinned || w.Confidence < scrapConfidence || countFunc(w.Text, unicode.IsLower) < 2 {
+	if isAllTwins(w.Text) || w.Confidence < scrapConfidence || countFunc(w.Text, unicode.IsLower) < 2 {
 		return nil
 	}
 	if strings.ContainsFunc(w.Text, func(c rune) bool { return unicode.Is(unicode.Cyrillic, c) }) {
 		return unicode.Cyrillic
 	}
 	return unicode.Latin
+}
+
+// isAllTwins reports whether a text could be of either alphabet.
+func isAllTwins(text string) bool {
+	_, twinned := transliterate(text, slices.Concat(latinTwins, cyrillicTwins), slices.Concat(cyrillicTwins, latinTwins))
+	return twinned
 }

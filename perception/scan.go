@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"oko/perception/internal/layout"
 	"oko/perception/internal/shape"
 	"oko/perception/internal/tesseract"
 	"oko/perception/internal/widget"
@@ -20,7 +19,6 @@ var roles = map[widget.Role]Role{
 
 // scan is the widgets of one frame, with the frame's corner at the origin. It does not change once made.
 type scan struct {
-	page    *layout.Page
 	picture *shape.Picture
 	rows    []*textRow // what each widget.Line was made of
 	lines   []widget.Line
@@ -49,13 +47,16 @@ func (r *Reader) scanOf(ctx context.Context, frame *image.RGBA) (*scan, error) {
 	if v.page == nil {
 		return &scan{}, ctx.Err()
 	}
-	s := &scan{page: v.page, picture: shape.Survey(frame, v.page)}
+	s := &scan{picture: shape.Survey(frame, v.page)}
 	pieces := cutPieces(v.page, s.picture.Pieces)
 	readings, err := r.readPieces(ctx, pieces, firstPass)
+	if err == nil {
+		err = r.mendAlphabet(ctx, pieces, readings)
+	}
 	if err != nil {
 		return nil, err
 	}
-	text := &view{page: v.page}
+	text := &view{page: s.picture.Page}
 	var words [][]tesseract.Word
 	var icons []image.Rectangle
 	for i, p := range pieces {
@@ -67,7 +68,7 @@ func (r *Reader) scanOf(ctx context.Context, frame *image.RGBA) (*scan, error) {
 	}
 	s.rows = rowsOf(text, words)
 	for i, row := range s.rows {
-		s.lines = append(s.lines, lineOf(row, i, s.rows))
+		s.lines = append(s.lines, s.lineOf(row, i))
 	}
 	s.widgets, s.dialogs = widget.Arrange(s.picture, s.lines, icons)
 	r.scans.put(v.key, s)
@@ -79,16 +80,25 @@ func (s *scan) isIcon(p piece, words []tesseract.Word) bool {
 	size, px := p.cutting.Rect.Inset(1).Size(), s.picture.Px
 	letters := countFunc(textOf(words), func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '№' })
 	switch sure := confidenceOf(words) >= iconConfidence; {
+	case s.picture.Discs(p.cutting.Rect.Inset(1)) > 1:
+		return false
 	case size.Y < px(5) || size.X <= px(2) && size.Y > px(12):
+		return true
+	case size.Y > px(16) && 3*size.X <= 4*size.Y:
+		return true
+	case size.Y >= px(13) && size.X <= px(40) && letters <= 3 && confidenceOf(words) < 55 && !hasDigit(textOf(words)):
 		return true
 	case size.X > 2*size.Y:
 		return size.X < px(40) && letters < 2
-	case 5*size.X <= 4*size.Y && size.Y >= px(7) && size.Y <= px(12):
+	case 5*size.X <= 4*size.Y && size.X <= px(8) && size.Y >= px(7) && size.Y <= px(12):
 		return false
 	case size.Y > px(20):
 		return !sure || letters < 2
 	case letters == 1:
-		return !sure || size.X > size.Y && textOf(words) != "№" || size.Y > px(12)
+		text := textOf(words)
+		broad := (size.X >= size.Y || size.X > px(9)) && size.Y >= px(9) && !strings.HasPrefix(text, "№")
+		odd := confidenceOf(words) < scrapConfidence || text != strings.ToUpper(text) || hasDigit(text) || s.picture.InkIn(p.cutting.Rect.Inset(1)).Colour.Tint() > 60
+		return !sure || size.Y > px(12) || broad && odd
 	default:
 		return letters == 0 && !strings.HasPrefix(textOf(words), "?") || !sure && 4*size.X < 5*size.Y
 	}
@@ -102,16 +112,23 @@ func confidenceOf(words []tesseract.Word) float64 {
 	return slices.MinFunc(words, func(a, b tesseract.Word) int { return int(a.Confidence - b.Confidence) }).Confidence
 }
 
-func lineOf(row *textRow, index int, rows []*textRow) widget.Line {
+func (s *scan) lineOf(row *textRow, index int) widget.Line {
 	line := widget.Line{Box: row.box, Baseline: row.baseline, XHeight: row.xHeight}
+	if discs := s.picture.Discs(row.box); discs > 0 {
+		line.Words = []widget.Word{{Text: strings.Repeat("•", discs), Box: row.box, Line: index}}
+		return line
+	}
 	words, box := row.withoutIcons()
 	if words == nil {
 		words = row.words
 	} else {
 		line.Box = box
 	}
+	for len(words) > 1 && strings.Trim(words[0].Text, "©®@|") == "" { // what a small round icon is read as
+		words, line.Box.Min.X = words[1:], words[1].Box.Min.X
+	}
 	for _, w := range words {
-		line.Words = append(line.Words, widget.Word{Text: w.respelled(row, rows), Box: w.Box.Intersect(line.Box), Line: index})
+		line.Words = append(line.Words, widget.Word{Text: w.respelled(row, s.rows), Box: w.Box.Intersect(line.Box), Line: index})
 	}
 	if line.Words == nil {
 		line.Words = []widget.Word{{Box: row.box, Line: index}}

@@ -133,6 +133,10 @@ func (s slot) claim(words []tesseract.Word) []tesseract.Word {
 		own = append(own, w)
 	}
 	slices.SortStableFunc(own, func(a, b tesseract.Word) int { return a.Box.Min.X - b.Box.Min.X })
+	// With no neighbour to show its size, a «1» is read as a wider character than there is room for.
+	if ink := size.Sub(image.Pt(2, 2)); len(own) == 1 && own[0].Text == "4" && 2*ink.X <= ink.Y {
+		own[0].Text = "1"
+	}
 	return s.mendFractions(own)
 }
 

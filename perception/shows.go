@@ -39,7 +39,7 @@ func (r *Reader) Shows(ctx context.Context, frame *image.RGBA, e Element, text s
 	if h.words == nil {
 		return h.judgeBlank(text), "", nil
 	}
-	if s.picture.Masked(h.words.Box()) {
+	if s.picture.Discs(h.words.Box()) > 0 {
 		return Unknown, "", nil
 	}
 	sp, best, err := r.settle(ctx, s, h.words)

@@ -99,17 +99,24 @@ func (sp *spelling) says(text string) bool {
 	for _, one := range sp.readings {
 		agreeing[one.size] = agreeing[one.size] || phrase.CaptionKey(one.text) == key
 	}
-	lead := 0
+	votes := 0
 	for _, agrees := range agreeing {
-		if lead--; agrees {
-			lead += 2
+		if agrees {
+			votes++
 		}
 	}
+	// Two readings may mend the letters of a doubtful first one. To change its digits they must outvote the rest.
+	first := sp.readings[0]
+	mended := votes >= 2 && first.confidence < iconConfidence && digitsOf(first.text) == digitsOf(text) && phrase.Distance(first.text, text) <= 2
 	want, err := phrase.Parse(strings.TrimRight(text, ":.… "))
-	return lead >= 2 || err == nil && want.Fills(&sp.row)
+	return 2*votes-len(agreeing) >= 2 || mended || err == nil && want.Fills(&sp.row)
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+func digitsOf(text string) string {
+	return string(slices.DeleteFunc([]rune(text), func(c rune) bool { return !unicode.IsDigit(c) }))
+}
 
 // settle reads a spelling until two readings agree, and returns the text that most readings vouch for.
 func (r *Reader) settle(ctx context.Context, s *scan, words widget.Words) (*spelling, reading, error) {
@@ -161,4 +168,36 @@ func byLikeness(widgets []*widget.Widget, text string) []*widget.Widget {
 		cost[w] = phrase.Distance(name, text) + 2*phrase.DistanceWithin(text, name)
 	}
 	return slices.SortedStableFunc(slices.Values(widgets), func(a, b *widget.Widget) int { return cost[a] - cost[b] })
+}
+
+// mendAlphabet reads the short, doubtful pieces that came out in the frame's rarer alphabet again in its usual one,
+// and keeps the surer reading. Tesseract leans to the language of the line before, which makes «Дата» "flata".
+func (r *Reader) mendAlphabet(ctx context.Context, pieces []piece, readings [][]tesseract.Word) error {
+	const short = 24
+	letters := func(words []tesseract.Word, script *unicode.RangeTable) int {
+		return countFunc(textOf(words), func(c rune) bool { return unicode.Is(script, c) })
+	}
+	all, usual, rarer := slices.Concat(readings...), pass{languages: "rus", body: firstPass.body}, unicode.Latin
+	if letters(all, unicode.Latin) > letters(all, unicode.Cyrillic) {
+		usual.languages, rarer = "eng", unicode.Cyrillic
+	}
+	var doubtful []piece
+	var places []int
+	for i, words := range readings {
+		text := textOf(words)
+		if letters(words, rarer) > 1 && !hasDigit(text) && len([]rune(text)) <= short && (confidenceOf(words) < alphabetConfidence || isAllTwins(text)) {
+			doubtful, places = append(doubtful, pieces[i]), append(places, i)
+		}
+	}
+	again, err := r.readPieces(ctx, doubtful, usual)
+	for i, words := range again {
+		first := readings[places[i]]
+		if text := textOf(first); len([]rune(text)) == 2 && text == strings.ToUpper(text) && SameText(text, textOf(words)) {
+			continue // OK is at home in both
+		}
+		if confidenceOf(words) > iconConfidence && (confidenceOf(words) > confidenceOf(first) || phrase.Distance(textOf(words), textOf(first)) == 0 && isAllTwins(textOf(first))) {
+			readings[places[i]] = words
+		}
+	}
+	return err
 }

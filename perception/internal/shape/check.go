@@ -14,7 +14,7 @@ type Check struct {
 
 // findChecks tries each blot and each surface of the right size. A blot misses a pale outline, and a tick splits a surface.
 func (p *Picture) findChecks() {
-	candidates := slices.Clone(p.page.Glyphs)
+	candidates := slices.Clone(p.Page.Glyphs)
 	for _, s := range p.Surfaces {
 		candidates = append(candidates, s.Box.Inset(-p.Px(1)), s.Box)
 	}
@@ -25,9 +25,10 @@ func (p *Picture) findChecks() {
 			slices.ContainsFunc(p.Checks, func(c Check) bool { return c.Box.Overlaps(box) }) {
 			continue
 		}
-		for side := size; side >= max(12, p.Px(10), size-p.Px(3)); side-- {
-			square := image.Rect(box.Min.X, box.Max.Y-side, box.Min.X+side, box.Max.Y)
-			if checked, ok := p.checkIn(square, Alike(square, box, p.Px(1))); ok {
+		for i := range 2 * (p.Px(3) + 1) { // scaling can leave a square one pixel wider than high
+			side := size - i/2
+			square := image.Rect(box.Min.X, box.Max.Y-side, min(box.Min.X+side+i%2, box.Max.X), box.Max.Y)
+			if checked, ok := p.checkIn(square, Alike(square, box, p.Px(1))); ok && side >= max(12, p.Px(10)) {
 				p.Checks = append(p.Checks, Check{square, checked})
 				break
 			}
@@ -90,7 +91,8 @@ func (p *Picture) isRing(square image.Rectangle, paper int) bool {
 	}
 	for i := range 16 {
 		angle := float64(i) * math.Pi / 8
-		if max(differs(angle, radius-0.5), differs(angle, radius-1.2)) < 12 || differs(angle, radius+float64(p.Px(2))) >= 12 {
+		if max(differs(angle, radius-0.5), differs(angle, radius-1.2)) < 12 || differs(angle, radius+float64(p.Px(2))) >= 12 ||
+			abs(differs(angle, 0.66*radius)-differs(0, 0.66*radius)) > 50 {
 			return false
 		}
 	}

@@ -18,7 +18,7 @@ type tracer struct {
 
 // findEdges fills Across and Down.
 func (p *Picture) findEdges() {
-	grey, shortest, gap := p.page.Grey, p.Px(7), p.Px(2)+1
+	grey, shortest, gap := p.Page.Grey, p.Px(7), p.Px(2)+1
 	// step feeds a tracer. It returns a finished run, which may be empty.
 	step := func(t *tracer, at, way int) (from, to int) {
 		if way != t.way || at != t.to {
@@ -74,7 +74,7 @@ func (p *Picture) findEdges() {
 
 func (p *Picture) inGlyphs(edge image.Rectangle) bool {
 	holds := func(box image.Rectangle) bool { return edge.In(box.Inset(-2)) }
-	return slices.ContainsFunc(p.page.Pieces, holds) || slices.ContainsFunc(p.Checks, func(c Check) bool { return holds(c.Box) })
+	return slices.ContainsFunc(p.Page.Pieces, holds) || slices.ContainsFunc(p.Checks, func(c Check) bool { return holds(c.Box) })
 }
 
 // AcrossNear returns the horizontal edges within slack of a height.
@@ -107,6 +107,12 @@ func (p *Picture) findFrames() {
 			continue
 		}
 		left, right := p.turnDown(top.Min.X-round, top.Min.X+2, top.Min.Y), p.turnDown(top.Max.X-2, top.Max.X+round, top.Min.Y)
+		// One side may carry on that of the field from which a list drops.
+		if left.Empty() && !right.Empty() {
+			left = p.passing(top.Min.X, top.Min.Y)
+		} else if right.Empty() && !left.Empty() {
+			right = p.passing(top.Max.X, top.Min.Y)
+		}
 		if left.Empty() || right.Empty() {
 			continue
 		}
@@ -131,6 +137,16 @@ func (p *Picture) turnDown(x0, x1, y int) (longest image.Rectangle) {
 		}
 	}
 	return longest
+}
+
+// passing returns a vertical edge that starts a field's height above a point.
+func (p *Picture) passing(x, y int) image.Rectangle {
+	for _, edge := range p.DownBetween(x-p.Px(2), x+p.Px(2)) {
+		if edge.Min.Y < y && edge.Min.Y >= y-p.Px(36) && edge.Max.Y > y {
+			return edge
+		}
+	}
+	return image.Rectangle{}
 }
 
 func (p *Picture) closedBelow(frame image.Rectangle) bool {

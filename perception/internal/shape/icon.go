@@ -28,13 +28,13 @@ type Icon struct {
 // findPieces fills Icons and Pieces.
 func (p *Picture) findPieces() {
 	var glyphs []image.Rectangle
-	for _, g := range p.page.Glyphs {
+	for _, g := range p.Page.Glyphs {
 		if slices.ContainsFunc(p.Checks, func(c Check) bool { return g.In(c.Box.Inset(-p.Px(4))) && g.Overlaps(c.Box) }) {
 			continue
 		}
 		if sign := p.signOf(g); sign != Other {
 			p.Icons = append(p.Icons, Icon{g, sign})
-		} else {
+		} else if !p.isSeparator(g) {
 			glyphs = append(glyphs, g)
 		}
 	}
@@ -46,51 +46,68 @@ func (p *Picture) findPieces() {
 			}
 		}
 	}
-	for _, piece := range p.page.Join(glyphs) {
-		icon, text := p.splitIcon(piece, glyphs)
-		if text.Empty() {
-			p.Pieces = append(p.Pieces, piece)
-			continue
+	for _, piece := range p.Page.Join(glyphs) {
+		own := slices.DeleteFunc(slices.Clone(glyphs), func(g image.Rectangle) bool { return !g.In(piece) })
+		slices.SortFunc(own, func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
+		if rest := p.peelIcons(own); len(rest) < len(own) {
+			piece = around(rest)
 		}
-		if p.InkIn(icon).Colour.HueDistance(p.InkIn(text).Colour) > 45 && !p.onSelection(icon, text) {
-			p.Icons = append(p.Icons, Icon{Box: icon})
-		} else {
-			p.Pieces = append(p.Pieces, icon) // it may be a short word: the reading will tell
-		}
-		p.Pieces = append(p.Pieces, text)
+		p.addPiece(piece)
 	}
 }
 
-func (p *Picture) onSelection(a, b image.Rectangle) bool { return abs(p.Paper(a)-p.Paper(b)) > 40 }
+func around(boxes []image.Rectangle) (all image.Rectangle) {
+	for _, box := range boxes {
+		all = all.Union(box)
+	}
+	return all
+}
 
-// splitIcon cuts off a first blot that is too tall or too colourful for a letter. Text is empty if there is none.
-func (p *Picture) splitIcon(piece image.Rectangle, glyphs []image.Rectangle) (icon, text image.Rectangle) {
-	var own []image.Rectangle
-	for _, g := range glyphs {
-		if g.In(piece) {
-			own = append(own, g)
-		}
+// isSeparator finds the hairline between the groups of a tool bar, which is taller than text and touches none.
+func (p *Picture) isSeparator(g image.Rectangle) bool {
+	return g.Dx() <= p.Px(2) && g.Dy() >= p.Px(15) && g.Dy() <= p.Px(24) && p.InkIn(g).Contrast < 110 && !p.hasNeighbour(g, p.Px(2))
+}
+
+// addPiece takes a small piece for an icon if it is too solid for letters.
+func (p *Picture) addPiece(box image.Rectangle) {
+	if box.Dx() <= p.Px(24) && p.maskOf(box, p.Paper(box)).meanRun() >= max(float64(p.Px(10))/2, 0.45*float64(box.Dy())) &&
+		box.Dx() <= 5*box.Dy()/2 && p.Discs(box) == 0 {
+		p.Icons = append(p.Icons, Icon{Box: box})
+	} else {
+		p.Pieces = append(p.Pieces, box)
 	}
-	slices.SortFunc(own, func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
-	for _, g := range own {
-		if text.Empty() && (icon.Empty() || g.Min.X-icon.Max.X < p.Px(2)+1) {
-			icon = icon.Union(g)
-		} else {
-			text = text.Union(g)
-		}
+}
+
+// peelIcons cuts off the first blots while they differ from the text in colour or in shape, and returns the rest.
+// Losing a letter or a «не» would be far worse than keeping an icon, so most become pieces that are still read.
+func (p *Picture) peelIcons(glyphs []image.Rectangle) []image.Rectangle {
+	var icon image.Rectangle
+	n := 0
+	for ; n < len(glyphs) && (n == 0 || glyphs[n].Min.X-icon.Max.X <= p.Px(3) && icon.Dy() < p.Px(14)); n++ {
+		icon = icon.Union(glyphs[n])
 	}
-	if text.Dx() < p.Px(8) || icon.Dx() < p.Px(9) || icon.Dx() > p.Px(24) || icon.Dy() < p.Px(8) {
-		return icon, image.Rectangle{}
+	if n == len(glyphs) || icon.Dx() < p.Px(8) || icon.Dx() > p.Px(26) || glyphs[n].Min.X < icon.Max.X {
+		return glyphs
 	}
-	cutting := p.page.Cut(text)
-	if cutting.Rect.Empty() {
-		return icon, image.Rectangle{}
+	end := around(glyphs[n:])
+	end.Min.X = max(end.Min.X, end.Max.X-p.Px(40)) // past any further icon
+	cutting := p.Page.Cut(end)
+	if end.Dx() < p.Px(8) || cutting.Rect.Empty() || abs(p.Paper(icon)-p.Paper(end)) > 40 { // or it is selected text
+		return glyphs
 	}
-	tall := 10*icon.Dy() >= 17*layout.Body(cutting).Dy() && 2*icon.Dx() <= 3*icon.Dy()
-	if tall || p.InkIn(icon).Colour.HueDistance(p.InkIn(text).Colour) > 45 {
-		return icon, text
+	hue := p.InkIn(icon).Colour.HueDistance(p.InkIn(end).Colour)
+	spaced, body := glyphs[n].Min.X-icon.Max.X > p.Px(3), layout.Body(cutting).Dy()
+	large := icon.Dy() >= 2*body && 4*icon.Dx() >= 3*icon.Dy() && 2*icon.Dx() <= 3*icon.Dy()
+	switch {
+	case large && hue > 70:
+		p.Icons = append(p.Icons, Icon{Box: icon})
+	case large && n == 1 && glyphs[n].Min.X-icon.Max.X > p.Px(2),
+		spaced && (hue > 45 || 2*icon.Dx() <= 3*icon.Dy() && 2*icon.Dy() >= 3*body):
+		p.addPiece(icon)
+	default:
+		return glyphs
 	}
-	return icon, image.Rectangle{}
+	return p.peelIcons(glyphs[n:])
 }
 
 func (p *Picture) signOf(glyph image.Rectangle) Sign {
@@ -145,14 +162,14 @@ func (m mask) isCross() bool {
 // hasNeighbour reports whether another glyph lies within reach on the same line, as it does for a letter.
 func (p *Picture) hasNeighbour(box image.Rectangle, reach int) bool {
 	around := image.Rect(box.Min.X-reach, box.Min.Y, box.Max.X+reach, box.Max.Y)
-	return slices.ContainsFunc(p.page.Glyphs, func(g image.Rectangle) bool {
+	return slices.ContainsFunc(p.Page.Glyphs, func(g image.Rectangle) bool {
 		return g.Overlaps(around) && !g.Overlaps(box) && g.Dy() <= 3*box.Dy()
 	})
 }
 
 // MarksIn returns the box around the glyphs in an area, however small they are.
 func (p *Picture) MarksIn(area image.Rectangle) (box image.Rectangle) {
-	for _, g := range p.page.Glyphs {
+	for _, g := range p.Page.Glyphs {
 		if g.In(area) {
 			box = box.Union(g)
 		}
@@ -182,13 +199,13 @@ func (p *Picture) Underlined(text image.Rectangle, baseline int) bool {
 
 // OnlyDotsAndCaret reports whether an area holds no more than a caret, a dotted underline or the points of an empty date.
 func (p *Picture) OnlyDotsAndCaret(area image.Rectangle) bool {
-	return !slices.ContainsFunc(p.page.Glyphs, func(g image.Rectangle) bool {
+	return !slices.ContainsFunc(p.Page.Glyphs, func(g image.Rectangle) bool {
 		return g.In(area) && (g.Dy() > p.Px(4) && g.Dx() > p.Px(2) || g.Dy() > p.Px(4) && g.Dy() < p.Px(12))
 	})
 }
 
-// Masked reports whether a text is a row of the discs or stars that hide a password.
-func (p *Picture) Masked(text image.Rectangle) bool {
+// Discs counts the discs of a text that is a hidden password. It is 0 for any other.
+func (p *Picture) Discs(text image.Rectangle) int {
 	m := p.maskOf(text, p.Paper(text))
 	var blots []image.Rectangle
 	for x, inside := 0, false; x < m.w; x++ {
@@ -205,12 +222,27 @@ func (p *Picture) Masked(text image.Rectangle) bool {
 			blots[len(blots)-1] = blots[len(blots)-1].Union(column)
 		}
 	}
-	round := 0
+	discs := 0
 	for _, b := range blots {
-		if middle := Centre(b); abs(b.Dx()-b.Dy()) <= 1+b.Dx()/5 && b.Dx() >= 3 && m.at(middle.X, middle.Y) >= 0.8 &&
-			(m.at(b.Min.X+1, middle.Y) >= 0.6 && m.at(middle.X, b.Min.Y+1) >= 0.6 && m.at(middle.X, b.Max.Y-2) >= 0.6 && m.at(b.Max.X-2, middle.Y) >= 0.6) {
-			round++
+		if m.isDisc(b) {
+			discs++
 		}
 	}
-	return round > 0 && round >= len(blots)-1 && 2*round > len(blots)-1
+	if discs < len(blots)-1 { // one may be the caret
+		return 0
+	}
+	return discs
+}
+
+func (m mask) isDisc(b image.Rectangle) bool {
+	if abs(b.Dx()-b.Dy()) > 1+b.Dx()/5 || b.Dx() < 3 {
+		return false
+	}
+	middle := Centre(b)
+	for i := 1; i < min(b.Dx(), b.Dy())-1; i++ {
+		if m.at(b.Min.X+i, middle.Y) < 0.7 || m.at(middle.X, b.Min.Y+i) < 0.7 {
+			return false
+		}
+	}
+	return max(m.at(b.Min.X, b.Min.Y), m.at(b.Max.X-1, b.Max.Y-1), m.at(b.Min.X, b.Max.Y-1)) < 0.9
 }

@@ -24,7 +24,10 @@ type Picture struct {
 	// Pieces are the runs of words, with check boxes and icons cut off.
 	Pieces []image.Rectangle
 
-	page   *layout.Page
+	// Page is the frame's layout, with every divider that was found here as a wall between words.
+	Page *layout.Page
+
+	scale  float64
 	colour *image.RGBA
 }
 
@@ -32,22 +35,44 @@ type Picture struct {
 func Survey(frame *image.RGBA, page *layout.Page) *Picture {
 	atOrigin := *frame
 	atOrigin.Rect = page.Grey.Rect
-	p := &Picture{Bounds: page.Grey.Rect, page: page, colour: &atOrigin}
+	walled := *page
+	p := &Picture{Bounds: page.Grey.Rect, Page: &walled, scale: scaleOf(page), colour: &atOrigin}
 	p.Surfaces = findSurfaces(page.Grey, p.Px(8))
 	p.findChecks()
-	p.findPieces()
 	p.findEdges()
 	p.findFrames()
+	walled.Down = slices.Clone(page.Down)
+	for _, edge := range p.Down {
+		if edge.Dy() >= p.Px(19) {
+			walled.Down = append(walled.Down, edge)
+		}
+	}
+	p.findPieces()
 	return p
 }
 
+// scaleOf measures capitals, which are about 9.5 pixels high at 100%. The layout's own scale is rougher.
+func scaleOf(page *layout.Page) float64 {
+	var heights []int
+	for i := 0; i < len(page.Pieces); i += 1 + len(page.Pieces)/60 {
+		if cutting := page.Cut(page.Pieces[i]); cutting.Rect.Dx() > 2*cutting.Rect.Dy() && cutting.Rect.Dy() > 8 {
+			heights = append(heights, layout.Body(cutting).Max.Y-cutting.Rect.Min.Y-1)
+		}
+	}
+	if len(heights) == 0 {
+		return page.Scale
+	}
+	slices.Sort(heights)
+	return max(1, math.Round(4*float64(heights[len(heights)/2])/9.5)/4)
+}
+
 // Px scales a size given at 100%.
-func (p *Picture) Px(size int) int { return int(math.Round(float64(size) * p.page.Scale)) }
+func (p *Picture) Px(size int) int { return int(math.Round(float64(size) * p.scale)) }
 
 // Shade is the brightness of a pixel, or of the nearest one in the frame.
 func (p *Picture) Shade(x, y int) int {
 	x, y = min(max(x, 0), p.Bounds.Max.X-1), min(max(y, 0), p.Bounds.Max.Y-1)
-	return int(p.page.Grey.Pix[y*p.page.Grey.Stride+x])
+	return int(p.Page.Grey.Pix[y*p.Page.Grey.Stride+x])
 }
 
 // Colour is red, green and blue from 0 to 255.
@@ -142,6 +167,19 @@ func (m mask) at(x, y int) float64 {
 		return 0
 	}
 	return float64(m.differences[y*m.w+x]) / float64(m.contrast)
+}
+
+// meanRun is the mean length of the horizontal runs of anything but paper.
+func (m mask) meanRun() float64 {
+	inked, runs := 0, 0
+	for i, d := range m.differences {
+		if 4*d >= m.contrast {
+			if inked++; i%m.w == 0 || 4*m.differences[i-1] < m.contrast {
+				runs++
+			}
+		}
+	}
+	return float64(inked) / float64(max(runs, 1))
 }
 
 // solid returns the box of the pixels that are more ink than paper.

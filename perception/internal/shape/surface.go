@@ -141,14 +141,17 @@ func (p *Picture) Shaded(box image.Rectangle) bool {
 // Shadowed reports whether a frame casts a shadow, as a window or a menu does.
 func (p *Picture) Shadowed(frame image.Rectangle) bool {
 	fades := func(shade func(int) int) bool {
-		steps, way := 0, shade(p.Px(8))-shade(p.Px(1)+1)
-		for out := 1; out < p.Px(8); out++ {
-			if step := shade(out+1) - shade(out); step*way > 0 && abs(step) <= 16 {
-				steps++
+		// The frame may have been found along the shadow, so the way starts inside it.
+		rising, falling := 0, 0
+		for out := -p.Px(2); out < p.Px(8); out++ {
+			if step := shade(out+1) - shade(out); step > 0 && step <= 16 {
+				rising++
+			} else if step < 0 && step >= -16 {
+				falling++
 			}
 		}
-		return steps >= p.Px(1)+2
+		return abs(rising-falling) >= p.Px(1)+2
 	}
 	sides := sidesOf(frame)
-	return p.share(sides[2], fades) >= 0.6 && (p.share(sides[3], fades) >= 0.6 || p.share(sides[1], fades) >= 0.6)
+	return len(slices.DeleteFunc(sides[1:], func(s side) bool { return p.share(s, fades) < 0.6 })) >= 2
 }

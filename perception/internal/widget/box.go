@@ -11,6 +11,7 @@ import (
 type box struct {
 	image.Rectangle
 	lined  bool // it has a drawn border, not just a fill of its own
+	closed bool // that border is on all four sides
 	shaded bool
 	texts  []*text
 	icons  []shape.Icon
@@ -26,19 +27,25 @@ func (l *layer) findBoxes() {
 			continue
 		}
 		straight, lined := l.Outline(r)
-		b := &box{r, lined >= 3, l.Shaded(r), within(l.texts, r, textBox), within(l.icons, r, iconBox)}
+		b := &box{r, lined >= 3, lined == 4, l.Shaded(r), within(l.texts, r, textBox), within(l.icons, r, iconBox)}
 		if straight == 4 && (b.shaded || r.Dy() <= l.Px(46)) && union(b.texts, textBox).In(r.Inset(-l.Px(3))) &&
 			!slices.ContainsFunc(l.icons, func(i shape.Icon) bool { return r.In(i.Box.Inset(-1)) }) {
 			l.boxes = append(l.boxes, b)
 		}
 	}
-	// Of two boxes one in the other, the inner is a selection if it has no border; if it has, the outer is a panel or a focus ring.
+	// Of two boxes one in the other, the inner is a selection if it hugs its text; otherwise the outer is a panel or a focus ring.
 	all := slices.Clone(l.boxes)
 	l.boxes = slices.DeleteFunc(l.boxes, func(b *box) bool {
 		return slices.ContainsFunc(all, func(other *box) bool {
-			return other != b && (b.In(other.Rectangle) && !b.lined && other.lined || other.In(b.Rectangle) && (other.lined || !b.lined))
+			return other != b && (b.In(other.Rectangle) && other.lined && l.isSelection(b) ||
+				other.In(b.Rectangle) && (!l.isSelection(other) || !b.lined))
 		})
 	})
+}
+
+func (l *layer) isSelection(b *box) bool {
+	left, right := b.margins()
+	return !b.lined || len(b.texts) > 0 && min(left, right) <= l.Px(1) && max(left, right) <= l.Px(3)
 }
 
 // margins are the room to the left and to the right of what a box holds.
@@ -72,7 +79,9 @@ func (l *layer) findButtonsAndFields() {
 	var boxes []*box
 	for _, b := range l.boxes {
 		b.texts = within(l.texts, b.Rectangle, textBox) // wrapped lines are one by now
-		if b.lined || l.isFlatControl(b) {
+		label := l.labelLeft(b.Rectangle)
+		labelled := label != nil && (label.endsIn(":") || !l.isHidden(b.Max))
+		if len(within(l.checks, b.Rectangle, checkBox)) == 0 && (b.lined && (b.shaded || labelled || l.standsFree(b)) || l.isFlatControl(b)) {
 			take(&l.texts, b.Rectangle, textBox)
 			take(&l.icons, b.Rectangle, iconBox)
 			boxes = append(boxes, b)
@@ -99,19 +108,28 @@ func (l *layer) findButtonsAndFields() {
 	l.markDefault()
 }
 
+// standsFree tells a control from a strip of a panel or a row that a window cuts short.
+func (l *layer) standsFree(b *box) bool {
+	hidden := l.isHidden(b.Min) || l.isHidden(b.Max)
+	return b.In(l.area.Inset(l.Px(2))) && (b.closed && !hidden || l.isCentred(b) || len(b.texts) == 1 && l.isPale(b.texts[0]))
+}
+
 // isFlatControl tells a button or a search field that has no border from a band of colour.
 func (l *layer) isFlatControl(b *box) bool {
-	if len(b.texts) != 1 || b.Dy() < l.Px(20) || !b.In(l.area.Inset(l.Px(2))) {
+	if len(b.texts) != 1 || b.Dy() < l.Px(20) || b.lined || !b.In(l.area.Inset(l.Px(2))) {
 		return false
 	}
 	left, _ := b.margins()
-	return l.isCentred(b) && left >= l.Px(6) && left <= l.Px(60) || l.isPale(b.texts[0]) && b.Dx() <= l.Px(500)
+	return l.isCentred(b) && left >= l.Px(6) && (left <= l.Px(60) || b.shaded) || l.isPale(b.texts[0]) && b.Dx() <= l.Px(500)
 }
 
 func (l *layer) isField(b *box) bool {
 	label := l.labelLeft(b.Rectangle)
 	left, right := b.margins()
+	_, buttons := l.innerButtons(b.Rectangle)
 	switch {
+	case !b.shaded && buttons != nil && !b.isSquare() && len(b.texts) > 0:
+		return true
 	case b.shaded: // a drop-down list looks like a button with its arrow set apart
 		slack := union(b.icons, iconBox).Min.X - max(union(b.texts, textBox).Max.X, b.Min.X)
 		return b.endsInArrow() && label != nil && !b.isSquare() && (slack > l.Px(16) || label.endsIn(":"))
@@ -177,7 +195,9 @@ func (l *layer) innerButtons(field image.Rectangle) (entry image.Rectangle, butt
 	for _, edge := range slices.Backward(l.DownBetween(field.Min.X+field.Dy(), field.Max.X)) {
 		button := image.Rect(edge.Min.X, entry.Min.Y, entry.Max.X, entry.Max.Y)
 		if 4*edge.Intersect(field).Dy() >= 3*field.Dy() && 2*button.Dx() >= button.Dy() && 5*button.Dx() <= 6*button.Dy() &&
-			!l.MarksIn(button).Empty() {
+			!l.MarksIn(button).Empty() && !slices.ContainsFunc(l.Pieces, func(piece image.Rectangle) bool {
+			return piece.Overlaps(button) && piece.Min.X < button.Min.X-l.Px(2) && piece.Max.X > button.Min.X+l.Px(3)
+		}) {
 			buttons, entry.Max.X = append(buttons, button), edge.Min.X-1
 		}
 	}

@@ -12,7 +12,7 @@ func (l *layer) findLists() {
 	frames := slices.Clone(l.frames)
 	slices.SortStableFunc(frames, func(a, b image.Rectangle) int { return shape.Area(b) - shape.Area(a) })
 	for _, frame := range frames {
-		if !slices.Contains(l.frames, frame) || l.holdsControls(frame) {
+		if frame.Dy() < l.Px(40) || !slices.Contains(l.frames, frame) || l.holdsControls(frame) {
 			continue
 		}
 		texts := within(l.texts, frame, textBox)

@@ -17,13 +17,18 @@ func (l *layer) findLoose() {
 	var headings []*Widget
 	for _, t := range l.texts {
 		w := &Widget{Role: Text, Box: t.Box, Point: shape.Centre(t.first), Name: t.Words}
-		coloured := l.isColoured(t.ink, t.Box)
+		coloured, baseline := l.isColoured(t.ink, t.Box), t.first.Min.Y+t.ascent
+		// A dotted underline can pass for the baseline.
+		underlined := l.Underlined(t.first, baseline) || coloured && l.Underlined(t.first, baseline-l.Px(2))
 		switch {
 		case t.label && slices.ContainsFunc(l.widgets, func(c *Widget) bool { return c.Role == Checkbox && t.Box.In(c.Box) }):
 			continue
+		case t.String() == "":
+			l.icons = append(l.icons, shape.Icon{Box: t.Box})
+			continue
 		case t.label || t.endsIn(":"):
 		case l.addInlineLinks(t):
-		case l.Underlined(t.first, t.Baseline-(t.Box.Max.Y-t.first.Max.Y)) || coloured && !l.isLarge(t) && !l.isBold(t) && !isSentence(t):
+		case underlined || coloured && !l.isLarge(t) && !l.isBold(t) && !isSentence(t):
 			w.Role, w.Also = Link, Button|Text
 		case isSentence(t) || l.isLarge(t) && !coloured:
 		case l.adoptIcon(w) || l.hasPeer(t):
@@ -36,7 +41,7 @@ func (l *layer) findLoose() {
 		if w.Role == Text && !t.label {
 			l.message = append(l.message, t.Words...)
 		}
-		if !t.label && !isSentence(t) && w.Icon.Empty() && (l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)) {
+		if !t.label && !isSentence(t) && isCaptioned(w) && !t.endsIn(":!") && !underlined && w.Icon.Empty() && (l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)) {
 			headings = append(headings, w)
 		}
 		l.add(w)

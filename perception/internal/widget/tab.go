@@ -11,13 +11,8 @@ import (
 // findTabs looks for captions in a row that stands on a long rule: between short dividers, or with one of them underlined by a bar.
 func (l *layer) findTabs() {
 	for _, rule := range l.Across {
-		if rule.Dx() < l.Px(40) || !shape.Centre(rule).In(l.area) {
-			continue
-		}
-		if strip, walls := l.dividedStrip(rule); walls != nil {
-			for i, wall := range walls[1:] {
-				l.addTab(image.Rect(walls[i], strip.Min.Y, wall, strip.Max.Y))
-			}
+		if rule.Dx() >= l.Px(40) && shape.Centre(rule).In(l.area) && !l.isHidden(rule.Min) {
+			l.addTabsOn(rule)
 		}
 	}
 	for _, s := range l.Surfaces {
@@ -27,45 +22,45 @@ func (l *layer) findTabs() {
 	}
 }
 
-// dividedStrip returns the strip of tabs that ends where a rule goes on alone, and the places of its walls.
-func (l *layer) dividedStrip(rule image.Rectangle) (strip image.Rectangle, walls []int) {
-	y := rule.Min.Y
-	var standing []image.Rectangle
-	for _, edge := range l.DownBetween(l.area.Min.X, rule.Max.X+l.Px(8)) {
-		if abs(edge.Max.Y-y) <= l.Px(3) && edge.Dy() >= l.Px(17) && edge.Dy() <= l.Px(60) {
-			standing = append(standing, edge)
+// addTabsOn starts at the last short divider on a rule that goes on alone, and takes tabs leftwards while they adjoin.
+func (l *layer) addTabsOn(rule image.Rectangle) {
+	var last image.Rectangle
+	for _, edge := range l.DownBetween(rule.Min.X-l.Px(4), rule.Max.X+l.Px(8)) {
+		ending := edge.Min.X >= min(rule.Max.X, l.area.Max.X)-l.Px(4) && rule.Max.X >= l.area.Max.X-l.Px(4)
+		if abs(edge.Max.Y-rule.Min.Y) <= l.Px(3) && edge.Dy() >= l.Px(17) && edge.Dy() <= l.Px(60) && !ending {
+			last = edge
 		}
 	}
-	standing = slices.DeleteFunc(standing, func(edge image.Rectangle) bool {
-		return edge.Min.X > rule.Max.X-l.Px(3) && edge.Max.Y >= y-1 && rule.Dx() > l.Px(400)
-	})
-	if len(standing) == 0 {
-		return strip, nil
+	if last.Empty() || rule.Max.X-last.Min.X < l.Px(40) || l.isHidden(last.Max.Add(image.Pt(l.Px(10), 0))) {
+		return
 	}
-	last := standing[len(standing)-1]
-	if last.Min.X < rule.Min.X-l.Px(4) || rule.Max.X-last.Min.X < l.Px(40) {
-		return strip, nil
-	}
-	strip = image.Rect(l.area.Min.X, last.Min.Y, last.Min.X, y)
-	walls = []int{strip.Min.X}
+	strip := image.Rect(l.area.Min.X, last.Min.Y, last.Min.X, rule.Min.Y)
+	walls := []int{strip.Min.X}
 	for _, edge := range l.DownBetween(strip.Min.X, strip.Max.X) {
 		if 4*edge.Intersect(strip.Inset(-1)).Dy() >= 3*strip.Dy() {
 			walls = append(walls, edge.Min.X)
 		}
 	}
-	return strip, walls
+	for _, wall := range slices.Backward(walls) {
+		tab := image.Rect(wall, strip.Min.Y, strip.Max.X, strip.Max.Y)
+		if tab.Dx() > l.Px(6) && !(l.Ruled(tab.Min.Y, l.Px(5), tab.Min.X+l.Px(8), tab.Max.X-l.Px(8)) && l.addTab(tab)) {
+			return
+		}
+		strip.Max.X = wall
+	}
 }
 
-func (l *layer) addTab(area image.Rectangle) {
+func (l *layer) addTab(area image.Rectangle) bool {
 	b := &box{Rectangle: area, texts: within(l.texts, area, textBox), icons: within(l.icons, area, iconBox)}
 	left, right := b.margins()
 	if len(b.texts) == 0 || max(left, right) > l.Px(48) || min(left, right) < l.Px(4) || b.texts[0].endsIn(":") ||
 		len(b.texts) > 1 && layout.SameRow(b.texts[0].Box, b.texts[1].Box) && b.texts[1].Box.Min.X-b.texts[0].Box.Max.X > l.Px(12) {
-		return
+		return false
 	}
 	take(&l.boxes, area, boxBox)
 	l.add(&Widget{Role: Tab, Also: Button | Link | Text, Box: area, Point: shape.Centre(b.texts[0].Box), Name: wordsOf(take(&l.texts, area, textBox))})
 	l.icons = slices.DeleteFunc(l.icons, func(i shape.Icon) bool { return i.Box.In(area) && i.Box.Min.X < b.texts[0].Box.Min.X })
+	return true
 }
 
 // addTabsOver takes the captions beside the one that a bar underlines, as far as the rule under the bar goes.

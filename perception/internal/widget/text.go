@@ -14,22 +14,25 @@ import (
 // text is a line, or several once a wrapped caption is joined. Baseline is that of the last.
 type text struct {
 	Line
-	ink   shape.Ink
-	first image.Rectangle // its first line
-	label bool            // it names a field
+	ink    shape.Ink
+	first  image.Rectangle // its first line
+	ascent int             // the height of its capitals
+	label  bool            // it names a field
 }
 
 // style is how ordinary text looks in a frame.
 type style struct {
 	shape.Ink
 	xHeight float64
+	ascent  int
 }
 
 func (l *layer) setTexts(lines []Line) {
 	for _, line := range lines {
-		l.texts = append(l.texts, &text{Line: line, ink: l.InkIn(line.Box), first: line.Box})
+		l.texts = append(l.texts, &text{Line: line, ink: l.InkIn(line.Box), first: line.Box, ascent: line.Baseline - line.Box.Min.Y})
 	}
 	l.body.xHeight = quantile(l.texts, 0.4, func(t *text) float64 { return t.XHeight })
+	l.body.ascent = quantile(l.texts, 0.5, func(t *text) int { return t.ascent })
 	l.body.Stroke = quantile(l.texts, 0.4, func(t *text) float64 { return t.ink.Stroke })
 	l.body.Contrast = quantile(l.texts, 0.75, func(t *text) int { return t.ink.Contrast })
 }
@@ -52,9 +55,11 @@ func (t *text) endsIn(chars string) bool {
 	return strings.ContainsRune(chars, last)
 }
 
-func (l *layer) isPale(t *text) bool  { return 100*t.ink.Contrast < 62*l.body.Contrast }
-func (l *layer) isLarge(t *text) bool { return t.XHeight >= 1.22*l.body.xHeight }
-func (l *layer) isBold(t *text) bool  { return t.ink.Stroke >= 1.35*l.body.Stroke }
+func (l *layer) isPale(t *text) bool { return 100*t.ink.Contrast < 62*l.body.Contrast }
+func (l *layer) isLarge(t *text) bool {
+	return t.ascent > l.body.ascent+l.Px(1) && t.XHeight > 1.15*l.body.xHeight
+}
+func (l *layer) isBold(t *text) bool { return t.ink.Stroke >= 1.35*l.body.Stroke }
 
 // isColoured reports whether ink has a hue of its own, and not just that of the paper showing through.
 func (l *layer) isColoured(ink shape.Ink, box image.Rectangle) bool {

@@ -114,8 +114,8 @@ func Arrange(p *shape.Picture, lines []Line, icons []image.Rectangle) ([]*Widget
 	layers := all.split()
 	for _, l := range layers {
 		l.findTables()
-		l.findLists()
 		l.findTabs()
+		l.findLists()
 		l.joinWrapped()
 		l.findCheckboxes()
 		l.findButtonsAndFields()

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"regexp"
 	"slices"
 
 	"oko/perception/internal/layout"
@@ -19,8 +20,16 @@ const (
 // split shares the parts of a frame out among its layers, and returns those from back to front.
 func (l *layer) split() []*layer {
 	var layers []*layer
-	for _, frame := range l.Frames {
-		if k := l.kindOf(frame); k == backdrop {
+	// A window's shadow, its title bar and a menu's sections make frames too. The tallest and narrowest is the true one.
+	frames := slices.SortedStableFunc(slices.Values(l.Frames), func(a, b image.Rectangle) int { return a.Dx() - b.Dx() + (b.Dy()-a.Dy())/3 })
+	for _, frame := range frames {
+		k := l.kindOf(frame)
+		if k == popup {
+			frame = l.belowField(frame)
+		} else if k == window && sameWindow(frame, l.Bounds, l.Px(4)) {
+			frame = l.Bounds // a screenshot of just this window, whose status bar may have no border
+		}
+		if k == backdrop {
 			l.frames = append(l.frames, frame)
 		} else if !slices.ContainsFunc(layers, func(o *layer) bool { return sameWindow(o.area, frame, l.Px(12)) }) {
 			layers = append(layers, &layer{Picture: l.Picture, area: frame, kind: k, body: l.body})
@@ -59,17 +68,32 @@ func (l *layer) split() []*layer {
 	return layers
 }
 
-// sameWindow reports whether two frames are the edges of one border, or one is the other's title bar.
+// sameWindow reports whether b has the sides of a, and its top or its bottom.
 func sameWindow(a, b image.Rectangle, slack int) bool {
-	b.Max.Y = a.Max.Y
-	return shape.Alike(a, b, slack)
+	return max(abs(a.Min.X-b.Min.X), abs(a.Max.X-b.Max.X), min(abs(a.Min.Y-b.Min.Y), abs(a.Max.Y-b.Max.Y))) <= slack
+}
+
+// belowField leaves out the field at the top of a frame that it shares with its drop-down list. The field has a label or buttons.
+func (l *layer) belowField(frame image.Rectangle) image.Rectangle {
+	for _, b := range l.boxes {
+		if !b.lined || abs(b.Min.X-frame.Min.X) > l.Px(5) || abs(b.Min.Y-frame.Min.Y) > l.Px(5) || b.Max.Y > frame.Max.Y-l.Px(20) {
+			continue
+		}
+		if _, buttons := l.innerButtons(b.Rectangle); buttons != nil || b.Max.X < frame.Max.X-l.Px(12) || l.labelLeft(b.Rectangle) != nil {
+			frame.Min.Y = b.Max.Y + l.Px(3)
+			break
+		}
+	}
+	return frame
 }
 
 // kindOf takes a frame for a window if it has a closing cross, or floats and holds buttons. Other floating frames are popups.
 func (l *layer) kindOf(frame image.Rectangle) kind {
 	boxes := slices.DeleteFunc(within(l.boxes, frame, boxBox), func(b *box) bool { return !b.In(frame) })
 	buttons := slices.ContainsFunc(boxes, func(b *box) bool { return l.isButton(b) && b.Dx() < frame.Dx()-l.Px(12) })
-	floats := l.Shadowed(frame)
+	floats := l.Shadowed(frame) && (frame.Dy() > l.Px(46) || !slices.ContainsFunc(l.boxes, func(b *box) bool {
+		return b.shaded && shape.Centre(b.Rectangle).In(frame)
+	}))
 	tall := frame.Dy() >= l.Px(64)
 	if cross, ok := l.closingCross(frame); ok && tall {
 		title := l.titleBeside(cross, frame)
@@ -81,7 +105,7 @@ func (l *layer) kindOf(frame image.Rectangle) kind {
 		}
 	}
 	switch {
-	case floats && buttons && tall:
+	case buttons && tall && (floats || !slices.ContainsFunc(boxes, func(b *box) bool { return !l.isButton(b) }) && l.Interrupts(frame)):
 		return window
 	case buttons || len(within(l.texts, frame, textBox)) == 0:
 		return backdrop
@@ -102,13 +126,13 @@ func (l *layer) closingCross(frame image.Rectangle) (image.Rectangle, bool) {
 	return image.Rectangle{}, false
 }
 
-func (l *layer) titleBeside(cross, frame image.Rectangle) *text {
+func (l *layer) titleBeside(cross, frame image.Rectangle) (title *text) {
 	for _, t := range within(l.texts, frame, textBox) {
-		if layout.SameRow(t.Box, cross) && t.Box.Max.X < cross.Min.X {
-			return t
+		if layout.SameRow(t.Box, cross) && t.Box.Max.X < cross.Min.X && (title == nil || t.Box.Dx() > title.Box.Dx()) {
+			title = t
 		}
 	}
-	return nil
+	return title
 }
 
 func (l *layer) takeTitle() {
@@ -182,7 +206,9 @@ func stack(layers []*layer) (widgets []*Widget, dialogs []Dialog) {
 	return widgets, dialogs
 }
 
-func isCaptioned(w *Widget) bool { return len([]rune(w.Name.String())) > 2 }
+var someWord = regexp.MustCompile(`\pL{3}`)
+
+func isCaptioned(w *Widget) bool { return someWord.MatchString(w.Name.String()) }
 
 // isMessageBox reports whether a window that is alone on the screen only says something and waits for a button.
 func (l *layer) isMessageBox() bool {
