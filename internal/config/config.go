@@ -47,6 +47,7 @@ type Config struct {
 	Bases map[string]onec.Base `json:"bases"`
 	// Databases is the path of the bridge's test-databases.json.
 	Databases string `json:"databases"`
+	Server    Server `json:"server"`
 
 	// Path is the file that was read, or empty.
 	Path string `json:"-"`
@@ -85,6 +86,7 @@ func Load(path string) (Config, error) {
 		Screen: picture.Size{X: 1280, Y: 768},
 		Runs:   "oko-runs",
 		Limits: Limits{Steps: 50, Time: Duration{15 * time.Minute}},
+		Server: defaultServer,
 	}
 	if path == "" {
 		if _, err := os.Lstat(FileName); errors.Is(err, fs.ErrNotExist) {
@@ -103,6 +105,7 @@ func Load(path string) (Config, error) {
 		c.check(root, &problems)
 	}
 	c.Runs, c.Databases = c.beside(c.Runs), c.beside(c.Databases)
+	c.Server.locate(c.beside)
 	return c, problems.Err()
 }
 
@@ -110,6 +113,7 @@ func (c Config) check(root *strictyaml.Node, problems *strictyaml.Problems) {
 	if c.Limits.Steps < 1 || c.Limits.Time.Duration <= 0 || c.Limits.Tokens < 0 {
 		problems.Addf(root.Get("limits"), "steps and time must be above zero, and tokens not below it")
 	}
+	c.Server.check(root.Get("server"), problems)
 	for i, node := range root.Get("providers").Items() {
 		if i < len(c.Providers) {
 			c.Providers[i].check(node, problems)

@@ -64,3 +64,23 @@ limits:
 #     bridge:
 #       url: http://srv.example.com/trade_test/hs/codex-test
 # databases: test-databases.json
+
+# What `oko serve` and `oko mcp` offer. With no targets here: the bases above and the practice base.
+# server:
+#   addr: 127.0.0.1:8765
+#   hosts: [oko.example.com]              # other names by which it is reached
+#   tls: {cert: oko.crt, key: oko.key}    # required for any address but loopback
+#   limits: {queue: 256, cases: 200, desktops: 2, body: 16777216, idle: 10m}
+#   targets:
+#     trade: {base: trade}
+#     editor: {app: mousepad}
+#     practice: {practice: built-in}
+#   tokens:                               # each sees only its own jobs
+#     - name: platform
+#       token: ${env:PLATFORM_TOKEN}
+#       targets: [trade]                  # all of them by default
+#       secrets: [TESTER_PASSWORD]        # the variables that its tasks may use
+#       folder: tests/ui                  # the only files that it reads and writes
+#       allow: reads                      # or writes, or deletes
+#       attended: false                   # true lets its holder allow a write and take over
+#       callback: https://tms.example.com/oko

@@ -45,6 +45,8 @@ type Event struct {
 	Activity bool `json:"-"`
 	// Final marks the last event, whose stage is the run's status.
 	Final bool `json:"-"`
+	// Result is the step whose end the event reports.
+	Result *Step `json:"-"`
 }
 
 // StepName identifies a step in events and summaries.

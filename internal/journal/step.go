@@ -102,7 +102,7 @@ func (j *Journal) Add(e Entry) {
 	if s.Error != "" {
 		stage, message = Warning, message+": "+s.Error
 	}
-	j.emit(Event{Stage: stage, Message: message, CurrentStep: s.Index, Step: &s.StepName})
+	j.emit(Event{Stage: stage, Message: message, CurrentStep: s.Index, Step: &s.StepName, Result: &s})
 }
 
 // Observe attaches to the last step what the model was told of it.

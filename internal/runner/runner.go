@@ -29,6 +29,8 @@ type Setup struct {
 	Listener journal.Listener
 	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
 	Watch func(*desktop.Desktop)
+	// Restraint, if not nil, puts scenarios under the write guard too: they do not come from the user.
+	Restraint *Restraint
 }
 
 // UsageError means that the request was wrong and nothing was started.

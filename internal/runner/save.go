@@ -30,15 +30,45 @@ type Saving struct {
 	Path string
 	// Overwrite allows replacing a file. Prove asks for a replay even where that does the work twice.
 	Overwrite, Prove bool
+	// Later, if not nil, is given the recording in place of saving it. Keep saves it.
+	Later func(Draft)
+}
+
+// Draft is a recording that has been neither proved nor saved.
+type Draft struct {
+	// Path is its file in the run's folder.
+	Path string `json:"path"`
+	// Repeats says why a replay would do the work a second time, and is empty if it would not.
+	Repeats string `json:"repeats,omitempty"`
+}
+
+// Keep proves and saves a draft, as a run of its own. Its errors are those of Start.
+func Keep(ctx context.Context, s Setup, draft Draft, save Saving) (report.Summary, error) {
+	file, err := scenarios.Load(draft.Path)
+	if err == nil {
+		err = errors.Join(s.checkSaving(save), s.checkFile(file))
+	}
+	if err != nil {
+		return report.Summary{}, UsageError{err}
+	}
+	file.Path = save.Path
+	return s.Start(ctx, "saving "+filepath.Base(save.Path), func(_ context.Context, w *Work) error {
+		// The replay has a time limit of its own.
+		return w.keep(ctx, file, draft.Repeats, save)
+	})
 }
 
 func (s Setup) checkSaving(save Saving) error {
+	if save.Later != nil {
+		return nil
+	}
 	var problems []error
 	if len(s.Config.Reset) > 0 {
 		if _, err := exec.LookPath(s.Config.Reset[0]); err != nil {
 			problems = append(problems, fmt.Errorf("%s: reset: %w", s.Config.Path, err))
 		}
-		problems = append(problems, s.Vault.Admit(s.Config.Reset...))
+		_, err := s.resetCommand()
+		problems = append(problems, err)
 	}
 	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(save.Path))) {
 		return errors.Join(append(problems, fmt.Errorf("--save %q: the name must end in .yaml, .yml or .json", save.Path))...)
@@ -61,34 +91,56 @@ type recording struct {
 	repeats string
 }
 
-// save proves a recording and stores it. The run's folder keeps a copy whatever comes of that.
+// save keeps what a task that passed has recorded.
 func (w *Work) save(ctx context.Context, task Task, recorded recording) error {
 	file, err := w.scenarioOf(task, recorded.steps)
-	var text []byte
-	if err == nil {
-		text, err = file.Encode()
-	}
 	if err != nil {
 		return notSaved("the recording is not a valid scenario: %v", err)
 	}
-	draft := "recorded" + filepath.Ext(file.Path)
-	if err := w.Folder.Write(draft, text); err != nil {
-		return notSaved("%v", err)
+	if task.Save.Later == nil {
+		return w.keep(ctx, file, recorded.repeats, *task.Save)
+	}
+	file.Path = "recorded.yaml"
+	if _, draft, err := w.writeDraft(file); err != nil {
+		// Nobody has asked for the scenario yet, so the task's verdict stands.
+		w.Journal.Notef(journal.Warning, "%v", err)
+	} else {
+		task.Save.Later(Draft{Path: draft, Repeats: recorded.repeats})
+	}
+	return nil
+}
+
+func (w *Work) writeDraft(file *scenarios.File) (text []byte, path string, err error) {
+	if text, err = file.Encode(); err != nil {
+		return nil, "", notSaved("the recording is not a valid scenario: %v", err)
+	}
+	name := "recorded" + filepath.Ext(file.Path)
+	if err := w.Folder.Write(name, text); err != nil {
+		return nil, "", notSaved("%v", err)
+	}
+	return text, w.Folder.Path(name), nil
+}
+
+// keep proves a scenario and stores it. The run's folder keeps a copy whatever comes of that.
+func (w *Work) keep(ctx context.Context, file *scenarios.File, repeats string, save Saving) error {
+	text, draft, err := w.writeDraft(file)
+	if err != nil {
+		return err
 	}
 	saved := report.Saved{}
-	if recorded.repeats == "" || task.Save.Prove || len(w.Config.Reset) > 0 {
-		if err := w.prove(ctx, file.Path, text, recorded.repeats != ""); err != nil {
-			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, w.Folder.Path(draft)))
+	if repeats == "" || save.Prove || len(w.Config.Reset) > 0 {
+		if err := w.prove(ctx, file.Path, text, repeats != ""); err != nil {
+			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, draft))
 		}
 		saved.Proved = true
 	} else {
-		saved.Note = recorded.repeats + ", so a replay would do the work twice; --prove, or reset: in oko.yaml, allows it"
+		saved.Note = repeats + ", so a replay would do the work twice; --prove, or reset: in oko.yaml, allows it"
 	}
 	if saved.Path, err = filepath.Abs(file.Path); err == nil {
-		err = store(saved.Path, text, task.Save.Overwrite)
+		err = store(saved.Path, text, save.Overwrite)
 	}
 	if err != nil {
-		return notSaved("%v; the recording is kept as %s", err, w.Folder.Path(draft))
+		return notSaved("%v; the recording is kept as %s", err, draft)
 	}
 	w.result.Saved = &saved
 	return nil
@@ -148,9 +200,18 @@ func (w *Work) prove(ctx context.Context, path string, text []byte, reset bool) 
 	return nil
 }
 
+// resetCommand fills the placeholders of `reset:`. They are the configuration's, so no step may use them.
+func (s Setup) resetCommand() ([]string, error) {
+	for _, name := range secret.NamesIn(s.Config.Reset) {
+		value, _ := s.Vault.Setting("${env:" + name + "}") // the error comes below
+		s.Vault.Hide(value)
+	}
+	return secret.FillIn(s.Config.Reset, s.Vault.Setting)
+}
+
 func (w *Work) reset(ctx context.Context) error {
 	w.Journal.Doingf(journal.Cleanup, "running the reset command")
-	words, err := secret.FillIn(w.Config.Reset, w.Vault.Fill)
+	words, err := w.resetCommand()
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,8 @@ func (w *Work) ui(ctx context.Context, scenario *scenarios.Scenario) error {
 	return w.withStartup(ctx, connect, func(ctx context.Context) error { return w.Steps(ctx, scenario) })
 }
 
-// Steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it.
+// Steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it,
+// unless there is a Restraint.
 func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
 	if client := w.Session.TestClient; client != nil {
 		semantic := slices.DeleteFunc(replay.Routed(scenario), func(s scenarios.Step) bool { return executor.RouteOf(s) != scenarios.ViaTestClient })
@@ -38,6 +39,6 @@ func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
 		}
 	}
 	return replay.Run(ctx, scenario, replay.Options{
-		Executor: w.executor(scenario.Oko > 0, nil), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
+		Executor: w.executor(scenario.Oko > 0, w.restraint()), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
 	})
 }

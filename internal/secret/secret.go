@@ -24,6 +24,13 @@ type Vault struct {
 	mu       sync.RWMutex
 	admitted map[string]string
 	masks    []mask
+	// permits, if not nil, says which variables Admit may take.
+	permits func(name string) bool
+}
+
+// Limit keeps every later Admit to these variables. It must be called before the vault is shared.
+func (v *Vault) Limit(names []string) {
+	v.permits = func(name string) bool { return slices.Contains(names, name) }
 }
 
 // NewVault returns a vault that reads variables through lookup.
@@ -59,6 +66,10 @@ func (v *Vault) Admit(texts ...string) error {
 			}
 		}
 		for _, name := range Names(text) {
+			if v.permits != nil && !v.permits(name) {
+				problems = append(problems, fmt.Errorf("${env:%s} is not among the secrets that this caller may use", name))
+				continue
+			}
 			value, set := v.lookup(name)
 			if !set {
 				problems = append(problems, fmt.Errorf("${env:%s}: the environment variable %s is not set", name, name))
