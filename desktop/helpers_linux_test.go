@@ -1,74 +1,14 @@
 package desktop
 
 import (
-	"context"
-	"image"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
-// patience is generous because tests share the machine. Only a failing test waits that long.
-const patience = 40 * time.Second
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func bounded(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	t.Cleanup(cancel)
-	return ctx
-}
-
-func brief(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-	t.Cleanup(cancel)
-	return ctx
-}
-
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
-func open(t testing.TB, o Options) *Desktop {
-	t.Helper()
-	d, err := Start(bounded(t), o)
-	must(t, err)
-	t.Cleanup(func() { must(t, d.Close()) })
-	return d
-}
-
 func inside(d *Desktop) *xDesktop { return d.backend.(*xDesktop) }
-
-func launch(t testing.TB, d *Desktop, args ...string) *Process {
-	t.Helper()
-	p, err := d.Launch(bounded(t), Command{Args: args})
-	must(t, err)
-	return p
-}
-
-func awaitExit(t testing.TB, p *Process) Exit {
-	t.Helper()
-	select {
-	case <-p.Done():
-	case <-time.After(patience):
-		t.Fatalf("the program did not end; it printed:\n%s", p.Output())
-	}
-	return p.Exit()
-}
 
 func windows(t testing.TB, d *Desktop) []Window {
 	t.Helper()
@@ -76,21 +16,6 @@ func windows(t testing.TB, d *Desktop) []Window {
 	must(t, err)
 	return found
 }
-
-// awaitActive waits until a window with the given text in its title is active and has read its events.
-func awaitActive(t testing.TB, d *Desktop, title string) (active Window) {
-	t.Helper()
-	eventually(t, "the window "+title, func() bool {
-		return slices.ContainsFunc(windows(t, d), func(w Window) bool {
-			active = w
-			return w.Active && strings.Contains(w.Title, title)
-		})
-	})
-	must(t, d.Sync(bounded(t)))
-	return active
-}
-
-func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 
 // entry is a GTK dialog that prints the text typed into it.
 type entry struct {

@@ -66,8 +66,14 @@ func (w *winDesktop) launch(ctx context.Context, c Command) (program, error) {
 	if info, err := os.Stat(cmp.Or(c.Dir, ".")); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("its working folder: %w", cmp.Or(err, error(windows.ERROR_DIRECTORY)))
 	}
+	if strings.ContainsRune(strings.Join(slices.Concat(c.Args, c.Env), "")+c.Line, 0) {
+		return nil, errors.New("its command or environment holds a NUL character")
+	}
 	path, err := findProgram(c.Args[0], c.Dir)
 	if err != nil {
+		return nil, err
+	}
+	if err := w.do(ctx, func(context.Context) error { return win32.Wake() }); err != nil {
 		return nil, err
 	}
 	w.mu.Lock()

@@ -49,7 +49,7 @@ func TestWindowsFollowFocusAndStacking(t *testing.T) {
 	d, ctx := open(t, Options{}), bounded(t)
 	x := openXev(t, d)
 	e := openEntry(t, d, "Окно «№1»")
-	if w := windows(t, d); len(w) != 2 || w[0].Title != "Event Tester" || w[0].Active || w[1].Title != "Окно «№1»" {
+	if w := windows(t, d); len(w) != 2 || w[0].Title != "Event Tester" || w[0].Active || w[1].Title != "Окно «№1»" || w[1].Class != "Zenity" {
 		t.Fatalf("the windows are %+v", w)
 	}
 	must(t, d.Click(ctx, x.bounds.Min, Left, 1))

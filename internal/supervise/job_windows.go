@@ -2,10 +2,10 @@ package supervise
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -68,34 +68,38 @@ func StartJob(c Command) (_ *Job, err error) {
 	return j, nil
 }
 
-// watch holds a handle to each process, since only that keeps its exit code. The job's own notices may be lost.
+// member is a process of the job. Only an open handle keeps its exit code, and the job's own notices may be lost.
+type member struct {
+	id     uint32
+	handle windows.Handle // zero if it could not be opened, or once it has ended
+	name   string
+}
+
 func (j *Job) watch(first windows.Handle) {
-	running := map[uint32]windows.Handle{j.first: first}
+	known := []*member{{id: j.first, handle: first}} // in the order of start: of two that end together, the later counts
 	finish := sync.OnceFunc(func() { close(j.done) })
-	for failed := false; ; time.Sleep(lookInterval) {
-		members := j.members()
-		for _, id := range members {
-			if _, known := running[id]; !known {
-				running[id] = follow(id)
+	// A console's host and the shell are the system's helpers: their life says nothing of the program's.
+	counts := func(m *member) bool { return m.id == j.first || m.name != "conhost.exe" && m.name != "explorer.exe" }
+	for over := false; ; time.Sleep(lookInterval) {
+		ids := j.members()
+		for _, id := range ids {
+			if !slices.ContainsFunc(known, func(m *member) bool { return m.id == id }) {
+				handle, _ := windows.OpenProcess(windows.SYNCHRONIZE|windows.PROCESS_QUERY_LIMITED_INFORMATION, false, id)
+				known = append(known, &member{id: id, handle: handle})
 			}
 		}
-		// The first process comes first: of two that end together, the descendant's code counts.
-		for _, id := range slices.AppendSeq([]uint32{j.first}, maps.Keys(running)) {
-			if code, ended := reap(running[id]); ended {
-				running[id] = 0
-				if !failed {
-					j.code, failed = code, id == j.first && code != 0
-				}
-			}
-			if running[id] == 0 && !slices.Contains(members, id) {
-				delete(running, id)
+		for _, m := range known {
+			if code, ended := m.reap(); ended && !over && counts(m) {
+				j.code, over = code, m.id == j.first && code != 0
 			}
 		}
+		known = slices.DeleteFunc(known, func(m *member) bool { return m.handle == 0 && !slices.Contains(ids, m.id) })
 		j.output.drain()
-		if len(running) == 0 && len(j.members()) == 0 {
+		if len(known) == 0 && len(j.members()) == 0 {
 			break
 		}
-		if failed {
+		if over || !slices.ContainsFunc(known, counts) && slices.Equal(ids, j.members()) {
+			over = true
 			finish()
 		}
 	}
@@ -104,27 +108,22 @@ func (j *Job) watch(first windows.Handle) {
 	close(j.empty)
 }
 
-// follow returns zero for a process that has gone, and for a console's host, whose exit code says nothing of the program.
-func follow(id uint32) windows.Handle {
-	if win32.ProgramName(id) == "conhost.exe" {
-		return 0
-	}
-	handle, _ := windows.OpenProcess(windows.SYNCHRONIZE|windows.PROCESS_QUERY_LIMITED_INFORMATION, false, id)
-	return handle
-}
-
-// reap closes the handle if its process has ended.
-func reap(process windows.Handle) (code uint32, ended bool) {
-	if process == 0 {
+// reap reports the end of the process once.
+func (m *member) reap() (code uint32, ended bool) {
+	if m.handle == 0 {
 		return 0, false
 	}
-	if event, _ := windows.WaitForSingleObject(process, 0); event == uint32(windows.WAIT_TIMEOUT) {
+	if m.name == "" { // a process that is still starting may not tell
+		m.name = strings.ToLower(win32.ProgramName(m.id))
+	}
+	if event, _ := windows.WaitForSingleObject(m.handle, 0); event == uint32(windows.WAIT_TIMEOUT) {
 		return 0, false
 	}
-	if windows.GetExitCodeProcess(process, &code) != nil {
+	if windows.GetExitCodeProcess(m.handle, &code) != nil {
 		code = killedCode
 	}
-	_ = windows.CloseHandle(process)
+	_ = windows.CloseHandle(m.handle)
+	m.handle = 0
 	return code, true
 }
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Command is a program to start. os/exec will not do, as it cannot name a desktop.
+// Command is a program to start. os/exec will not do, as it cannot name a desktop. No field may hold a NUL.
 type Command struct {
 	Path, Line string
 	// Dir is the working folder, or empty for the caller's.
@@ -26,9 +26,6 @@ type Command struct {
 // spawn starts a process that is in the job from its first instruction, with no console and with only its
 // standard handles inherited.
 func spawn(c Command, job, out windows.Handle) (process windows.ProcessInformation, err error) {
-	if strings.ContainsRune(c.Path+c.Line+c.Dir+strings.Join(c.Env, ""), 0) {
-		return process, errors.New("its command or environment holds a NUL character")
-	}
 	nothing, err := os.Open(os.DevNull)
 	if err != nil {
 		return process, err

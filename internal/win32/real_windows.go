@@ -112,7 +112,10 @@ func RealRelease(b Button) error {
 func RealForeground() Window { return Window(windows.GetForegroundWindow()) }
 
 // RealRaise asks for the window to get the real keys. Windows refuses while the user works in another program.
-func RealRaise(w Window) bool { return win.SetForegroundWindow(w.lxn()) }
+func RealRaise(w Window) bool {
+	return win.SetForegroundWindow(w.lxn()) &&
+		win.SetWindowPos(w.lxn(), win.HWND_TOP, 0, 0, 0, 0, win.SWP_NOMOVE|win.SWP_NOSIZE|win.SWP_NOACTIVATE|doNotWait)
+}
 
 // RealWindowAt returns the top-level window that a real click would fall on. It waits for no program but this one.
 func RealWindowAt(p image.Point) Window {

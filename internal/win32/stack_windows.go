@@ -15,6 +15,9 @@ import (
 	"oko/internal/win32/scene"
 )
 
+// doNotWait is SWP_ASYNCWINDOWPOS.
+const doNotWait = 0x4000
+
 // Window is the handle of a window. A window can vanish at any moment, and then yields zeros and takes nothing.
 type Window uintptr
 
@@ -158,7 +161,6 @@ func (w Window) Fetch() bool {
 	if !win.GetMonitorInfo(win.MonitorFromWindow(w.lxn(), win.MONITOR_DEFAULTTONULL), &monitor) || monitor.DwFlags&primary != 0 {
 		return false
 	}
-	const doNotWait = 0x4000 // SWP_ASYNCWINDOWPOS
 	size, screen := w.frame().Size(), ScreenSize()
 	return win.SetWindowPos(w.lxn(), 0, 0, 0, int32(min(size.X, screen.X)), int32(min(size.Y, screen.Y)), win.SWP_NOZORDER|win.SWP_NOACTIVATE|doNotWait)
 }
