@@ -81,7 +81,7 @@ func (c *cli) doctor(cmd *cobra.Command, f *doctorFlags) error {
 		return errors.New("--list and --bundle go with --live")
 	}
 	patient := doctor.Patient{
-		Desktop:   desktop.Options{Size: image.Point(settings.Screen), KeyPause: settings.Waits.KeyPause.Duration},
+		Desktop:   desktop.Options{Mode: settings.Desktop, Size: image.Point(settings.Screen), KeyPause: settings.Waits.KeyPause.Duration},
 		Tesseract: settings.Tesseract,
 	}
 	if f.given() > 0 || f.live || len(f.faults) > 0 {

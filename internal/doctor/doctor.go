@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"os/exec"
+	"runtime"
 
 	"oko/desktop"
 	"oko/internal/model"
@@ -105,7 +106,11 @@ func checkReader(ctx context.Context, command []string) Finding {
 	reader := perception.NewReader(perception.ReaderOptions{Command: command})
 	err := errors.Join(reader.Check(ctx), reader.Close())
 	finding := outcome("tesseract", "reads Russian and English", err)
-	if errors.As(err, new(*perception.UnavailableError)) {
+	switch {
+	case !errors.As(err, new(*perception.UnavailableError)):
+	case runtime.GOOS == "windows":
+		finding.Fix = "install Tesseract with its Russian data as the README says; if it is not on PATH, set `tesseract:` in oko.yaml"
+	default:
 		finding.Fix = install("tesseract-ocr tesseract-ocr-rus tesseract-ocr-eng")
 	}
 	return finding

@@ -114,7 +114,10 @@ func (p *prober) run(ctx context.Context, tell func(Finding, *image.RGBA)) {
 		}
 		limited, cancel := context.WithTimeoutCause(ctx, probeLimit, fmt.Errorf("no result in %s: the client or its manager has stalled", probeLimit))
 		evidence, err := probe.try(p, limited)
-		if err != nil && limited.Err() != nil {
+		switch {
+		case errors.Is(err, desktop.ErrStopped), errors.Is(err, desktop.ErrGone):
+			stopped = "the desktop was stopped"
+		case err != nil && limited.Err() != nil:
 			err, stopped = context.Cause(limited), "the client has stalled or ended"
 		}
 		cancel()

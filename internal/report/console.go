@@ -11,6 +11,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/verdict"
 )
 
 // Console shows events. On a terminal the current activity is one live line under the finished ones;
@@ -43,6 +44,10 @@ const clearLine = "\r\x1b[K"
 func (c *Console) Hear(e journal.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if step := e.Result; step != nil && step.Status == verdict.Skipped {
+		// The description may be a model's whole reply, which would bury the reason.
+		e.Message = fmt.Sprintf("step %d skipped: %s (%s)", step.Index, step.Error, excerpt.Line(step.Description, 80))
+	}
 	message := excerpt.Line(e.Message, 1000)
 	switch {
 	case c.width == nil && !e.Final:

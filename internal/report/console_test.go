@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/verdict"
 )
 
 func TestPlainLines(t *testing.T) {
@@ -17,6 +18,16 @@ func TestPlainLines(t *testing.T) {
 	c.Hear(journal.Event{Stage: "passed", Message: "every check held", Final: true})
 	if want := "[running] step 1: type [2J\n[waiting] step 1 (10 s)\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestASkippedStepLeadsWithItsReason(t *testing.T) {
+	var out strings.Builder
+	step := numbered(journal.Step{Description: strings.Repeat("prose ", 50), Error: "no action"})[0]
+	step.Status = verdict.Skipped
+	NewConsole(&out).Hear(journal.Event{Stage: journal.Warning, Result: &step})
+	if got := out.String(); !strings.HasPrefix(got, "[warning] step 1 skipped: no action (prose") || len(got) > 130 {
+		t.Error(got)
 	}
 }
 

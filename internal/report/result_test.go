@@ -38,7 +38,7 @@ func TestAFailedRunsFiles(t *testing.T) {
 	r.Steps = numbered(
 		journal.Step{Route: scenarios.ViaScreen, Thought: "the button is at the top", At: &scenarios.Point{X: 31, Y: 42}, Before: a, After: b},
 		journal.Step{Route: scenarios.ViaScreen, Check: true, Seen: "Итого 15", Box: []int{200, 100, 260, 114}, Before: b, After: b},
-		journal.Step{Route: scenarios.ViaTestClient, Check: true, Actual: []byte(`"\u0411\u0430\u043d\u043a"`), Before: b, After: a},
+		journal.Step{Route: scenarios.ViaTestClient, Check: true, Seen: "Банк", Actual: []byte(`"\u0411\u0430\u043d\u043a"`), Before: b, After: a},
 		journal.Step{Route: scenarios.ViaTestClient, Error: "no such field", Diagnostics: []byte(`{"windows":[]}`), Before: b, After: a},
 	)
 	s := must(f.Finish(r))
@@ -50,7 +50,7 @@ func TestAFailedRunsFiles(t *testing.T) {
 	requireWords(t, read(f, diagnosticsFile), `"step": 4`, `"windows": []`)
 	page := read(f, PageFile)
 	requireWords(t, page, "steps: 4 of 9", `href="#step-4"`, "trying again", "the button is at the top", `<circle cx="31" cy="42"`,
-		"read from pixels: «Итого 15»", `viewBox="86 86 288 42"`, "TestClient read «Банк»", "no such field", "Before these steps")
+		"read from pixels: «Итого 15»", `viewBox="86 86 288 42"`, "TestClient read «Банк»", "from pixels: «Банк»", "no such field", "Before these steps")
 	if cards := strings.Count(page, "<article>"); cards != 3 {
 		t.Errorf("%d cards: the batch's two steps share their frames", cards)
 	}
