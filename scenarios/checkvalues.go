@@ -55,6 +55,10 @@ func (l *loader) members(n *node, owner reflect.Type, own bool) {
 			l.problems.Addf(member, "%q is empty", field.Key)
 		case spec.ownOnly && !own:
 			l.problems.Addf(member, "%q %s", field.Key, needsOwnFormat)
+		case spec.shape != nil && member.Kind == strictyaml.List:
+			if slices.ContainsFunc(member.Children, func(item *node) bool { return isBlank(item) || !spec.shape.pattern.MatchString(item.Text) }) {
+				l.problems.Addf(member, "%q must be %s", field.Key, spec.shape.wording)
+			}
 		case member.IsScalar():
 			l.scalar(member, spec, own)
 		default:

@@ -28,6 +28,7 @@ type shape struct {
 
 var (
 	aliasShape = &shape{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`), "a name of Latin letters, digits, _ and -"}
+	tagShape   = &shape{regexp.MustCompile(`^[^\s,$]+$`), "a list of words with no space, comma or $"}
 	uuidShape  = &shape{regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`), "a UUID"}
 )
 
@@ -49,6 +50,7 @@ var fieldSpecs = map[string]fieldSpec{
 	"$schema": {doc: "The schema for editors. Oko does not read it."},
 	"oko":     {doc: "1 marks Oko's format. A file without it is the bridge's."},
 	"name":    {doc: "A label for reports."},
+	"tags":    {doc: "Words by which oko run --tag and --skip-tag choose files.", shape: tagShape, fixed: true, ownOnly: true},
 	"task":    {doc: "What the steps achieve, in plain language.", ownOnly: true},
 	"steps":   {doc: "The steps, in order. The first failure ends the scenario."},
 

@@ -17,6 +17,8 @@ type Scenario struct {
 	// Oko is the version of Oko's format, or zero in a file of the bridge.
 	Oko  int    `json:"oko,omitempty"`
 	Name string `json:"name,omitempty"`
+	// Tags are the words by which a run chooses files.
+	Tags []string `json:"tags,omitempty"`
 	// Task says in plain language what the steps achieve.
 	Task string `json:"task,omitempty"`
 	// DismissNotices, unless false, lets a replay close a harmless notice that no step expects.
@@ -63,9 +65,10 @@ type UIAStep struct {
 
 // ServerScenario is a list of commands for the bridge's HTTP service, with checks of the answers.
 type ServerScenario struct {
-	Schema string `json:"$schema,omitempty"`
-	Oko    int    `json:"oko,omitempty"`
-	Name   string `json:"name,omitempty"`
+	Schema string   `json:"$schema,omitempty"`
+	Oko    int      `json:"oko,omitempty"`
+	Name   string   `json:"name,omitempty"`
+	Tags   []string `json:"tags,omitempty"`
 	// Cleanup, unless false, marks the objects that the steps created for deletion.
 	Cleanup *bool        `json:"cleanup,omitempty"`
 	Steps   []ServerStep `json:"steps"`
@@ -110,6 +113,7 @@ type Hybrid struct {
 	Schema  string          `json:"$schema,omitempty"`
 	Oko     int             `json:"oko,omitempty"`
 	Name    string          `json:"name,omitempty"`
+	Tags    []string        `json:"tags,omitempty"`
 	Arrange *ServerScenario `json:"arrange,omitempty"`
 	UI      *Scenario       `json:"ui"`
 	Assert  *ServerScenario `json:"assert,omitempty"`
@@ -121,6 +125,7 @@ type Suite struct {
 	Schema   string      `json:"$schema,omitempty"`
 	Oko      int         `json:"oko,omitempty"`
 	Name     string      `json:"name,omitempty"`
+	Tags     []string    `json:"tags,omitempty"`
 	FailFast bool        `json:"failFast,omitempty"`
 	Items    []SuiteItem `json:"scenarios"`
 }

@@ -50,7 +50,7 @@ func asYAML(document []byte) ([]byte, error) {
 }
 
 // inline lists the mappings that read best on one line, besides selectors.
-var inline = []string{"at", "to", "row", "choiceRow", "reference"}
+var inline = []string{"at", "to", "row", "choiceRow", "reference", "tags"}
 
 // yamlNode converts the next JSON value, keeping the order of its keys.
 func yamlNode(decoder *json.Decoder, key string) (*yaml.Node, error) {

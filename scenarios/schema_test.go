@@ -84,6 +84,8 @@ func (d definitions) field(field strictyaml.Field, spec fieldSpec) *schema {
 	switch {
 	case spec.enum != "":
 		s = oneOfWords(strings.Fields(spec.enum)...)
+	case spec.shape != nil && s.Items != nil:
+		s.Items.Pattern = spec.shape.pattern.String()
 	case spec.shape != nil:
 		s = &schema{Type: "string", Pattern: spec.shape.pattern.String()}
 	case spec.most != 0:
