@@ -50,7 +50,7 @@ func (e *Executor) scrollUntil(ctx context.Context, turn int, find finder) (fram
 		if err := e.o.Desktop.Scroll(ctx, 0, turn); err != nil {
 			return nil, false, err
 		}
-		if frame, err = e.Look(ctx); err != nil || !Covered(before, frame) {
+		if frame, err = e.Look(ctx); err != nil || perception.Diff(before, frame).Strong < letterPixels {
 			return frame, false, err
 		}
 		if _, miss := find(ctx, frame); !errors.As(miss, new(*missedError)) {

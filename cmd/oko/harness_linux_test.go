@@ -15,6 +15,7 @@ import (
 
 	"oko/internal/model/modeltest"
 	"oko/internal/report"
+	"oko/perception"
 )
 
 // binary is the command as users build it.
@@ -44,6 +45,8 @@ type home struct {
 	dir   string
 	env   []string
 	model *modeltest.Endpoint
+	// eyes let a scripted model find what it points at.
+	eyes *perception.Reader
 }
 
 func newHome(t *testing.T, turns ...modeltest.Turn) *home {

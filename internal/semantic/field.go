@@ -71,9 +71,9 @@ func holds(step scenarios.Step, value string) error {
 	case step.NotEmpty && isEmpty(value):
 		return failf("%q has no value", caption)
 	case !strings.Contains(spaces.Replace(value), spaces.Replace(step.Contains)):
-		return failf("the value of %q is %q, which does not contain %q", caption, value, step.Contains)
+		return failf("the value of %q is %q, which does not contain %q", caption, plainText(value), step.Contains)
 	case step.Expected != nil && !sameValue(value, *step.Expected):
-		return failf("the value of %q is %q, not %q", caption, value, *step.Expected)
+		return failf("the value of %q is %q, not %q", caption, plainText(value), *step.Expected)
 	}
 	return nil
 }
