@@ -85,7 +85,7 @@ func (e *Executor) batch(ctx context.Context, steps []scenarios.Step, before *im
 			Duration: time.Duration(result.DurationMs) * time.Millisecond,
 		}
 		if !result.Passed {
-			found.Failure = &FailedError{Reason: result.Error}
+			found.Failure = &FailedError{Reason: result.Error, Lacks: result.Lacks}
 		}
 		if shown && needsWitness(batch[i]) {
 			if err := e.witness(ctx, &found, batch[i]); err != nil {

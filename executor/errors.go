@@ -3,6 +3,8 @@ package executor
 import (
 	"errors"
 	"fmt"
+
+	"oko/testclient"
 )
 
 // ErrClosed means that the application has exited normally, so there is nothing to look at or act on.
@@ -13,6 +15,9 @@ type FailedError struct {
 	Reason string
 	// Untouched is set when the step is known to have sent no input.
 	Untouched bool
+	// Lacks is set when the step did not find what it names, and Covered when that is behind a modal dialog.
+	Lacks   testclient.Lack
+	Covered bool
 }
 
 func failf(format string, args ...any) error {

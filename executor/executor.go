@@ -171,7 +171,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 // take keeps an error that is the step's failure, and returns any other.
 func (e *Evidence) take(err error) error {
 	if missed, ok := errors.AsType[*missedError](err); ok {
-		err = &FailedError{Reason: missed.Error(), Untouched: true}
+		err = &FailedError{Reason: missed.Error(), Untouched: true, Lacks: testclient.LacksElement}
 	}
 	if errors.As(err, new(*FailedError)) || errors.As(err, new(*RefusedError)) {
 		e.Failure, err = err, nil

@@ -107,7 +107,7 @@ func (e *Executor) await(ctx context.Context, evidence *Evidence, find finder, l
 			mayScroll = false
 			frame, err = e.scrollTo(ctx, frame, find, evidence.Step)
 		case left <= 0 && !isMissed:
-			return element, &FailedError{Reason: miss.Error(), Untouched: true}
+			return element, &FailedError{Reason: miss.Error(), Untouched: true, Covered: true}
 		case left <= 0, ambiguous && e.fallsBack(evidence.Step):
 			return element, miss
 		default:

@@ -23,9 +23,21 @@ type Result struct {
 	Actual json.RawMessage
 	// Error says why the step failed.
 	Error string
+	// Lacks is set if the step failed because it did not find something.
+	Lacks Lack
 	// Note says what a verdict could not establish, or how it was reached. It may be empty.
 	Note string
 	// Diagnostics lists the windows and forms at a failure, as JSON. It may be empty.
 	Diagnostics json.RawMessage
 	DurationMs  int64
 }
+
+// Lack is the kind of thing of which a step found none, or several where it needs one.
+type Lack string
+
+// The lacks. Data is a row of a table or an item of a catalogue.
+const (
+	LacksElement Lack = "element"
+	LacksForm    Lack = "form"
+	LacksData    Lack = "data"
+)

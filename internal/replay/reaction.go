@@ -18,16 +18,32 @@ func (p *player) awaitReaction(ctx context.Context, e executor.Evidence) error {
 	if e.Route != scenarios.ViaScreen || !isCommand(e) {
 		return nil
 	}
-	for deadline := time.Now().Add(p.Executor.Waits().Reaction); time.Now().Before(deadline); {
-		if reacted, err := p.differs(ctx, e.Before, p.frame); reacted || err != nil {
-			return err
+	reacted, err := p.reacts(ctx, e.Before)
+	if p.ignored = nil; !reacted {
+		p.ignored = &e.Step
+	}
+	return err
+}
+
+// Answered waits for the screen to answer a command that was given on a frame, and reports whether it did.
+func Answered(ctx context.Context, before *image.RGBA, o Options) (bool, error) {
+	frame, err := o.Executor.Look(ctx)
+	if err != nil {
+		return false, err
+	}
+	return (&player{Options: o, frame: frame}).reacts(ctx, before)
+}
+
+func (p *player) reacts(ctx context.Context, before *image.RGBA) (bool, error) {
+	for deadline := time.Now().Add(p.Executor.Waits().Reaction); ; {
+		if reacted, err := p.differs(ctx, before, p.frame); reacted || err != nil || time.Now().After(deadline) {
+			return reacted, err
 		}
 		frame, _, err := p.Executor.Await(ctx, p.frame, time.Until(deadline), nil)
 		if p.frame = frame; err != nil {
-			return err
+			return false, err
 		}
 	}
-	return nil
 }
 
 func isCommand(e executor.Evidence) bool {

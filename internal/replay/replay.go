@@ -9,6 +9,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/meaning"
 	"oko/internal/secret"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -20,6 +21,8 @@ type Options struct {
 	Reader   executor.Reader
 	Journal  *journal.Journal
 	Vault    *secret.Vault
+	// From is the index of the first step to run. Those before it are taken as done.
+	From int
 }
 
 type player struct {
@@ -32,6 +35,10 @@ type player struct {
 	checks []executor.Evidence
 	// dismissed holds the words of the pop-ups that were closed on the way.
 	dismissed []string
+	// ignored is the last command, if the screen never answered it.
+	ignored *scenarios.Step
+	// pressedDefault is set once a form's default button has been pressed.
+	pressedDefault bool
 }
 
 // Routed returns a scenario's steps with their routes settled. A file of the bridge runs as it would there:
@@ -54,13 +61,14 @@ func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) error {
 		return err
 	}
 	steps := Routed(scenario)
-	for done := 0; done < len(steps); {
+	for done := o.From; done < len(steps); {
 		passed, err := p.next(ctx, steps[done:])
 		done += passed
 		failed, isFailure := errors.AsType[*stepError](err)
 		switch {
 		case isFailure:
-			return verdict.Errorf(failed.status(), "ScenarioFailure", "step %d, %s: %s", done+1, steps[done], p.Vault.MaskReading(failed.Error()))
+			return p.examine(ctx, done, failed.evidence,
+				verdict.Errorf(failed.status(), "ScenarioFailure", "step %d, %s: %s", done+1, steps[done], p.Vault.MaskReading(failed.Error())))
 		case errors.Is(err, executor.ErrClosed) && done < len(steps):
 			return verdict.Errorf(verdict.Failed, "ApplicationExit", "the application closed before step %d, %s", done+1, steps[done])
 		case errors.Is(err, executor.ErrClosed):
@@ -73,7 +81,10 @@ func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) error {
 }
 
 // stepError is the failure of a step.
-type stepError struct{ error }
+type stepError struct {
+	error
+	evidence executor.Evidence
+}
 
 func (e *stepError) status() verdict.Status {
 	if errors.As(e.error, new(*executor.RefusedError)) {
@@ -101,6 +112,7 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 			p.checks = append(p.checks, e)
 		} else {
 			p.acted, p.checks = &e, nil
+			p.pressedDefault = p.pressedDefault || e.Target != nil && e.Target.Default && !meaning.OnlyReads(e.Target.Caption)
 		}
 	}
 	if err != nil || p.scenario.Oko == 0 {
@@ -117,7 +129,7 @@ func (p *player) failed(ctx context.Context, e executor.Evidence, steps []scenar
 		}
 	}
 	p.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
-	return &stepError{e.Failure}
+	return &stepError{e.Failure, e}
 }
 
 // repeatable reports whether a failed step did nothing, or does the same however often it is done. A check

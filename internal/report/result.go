@@ -10,8 +10,10 @@ import (
 
 	"golang.org/x/image/bmp"
 
+	"oko/internal/heal"
 	"oko/internal/journal"
 	"oko/internal/model"
+	"oko/internal/triage"
 	"oko/internal/verdict"
 )
 
@@ -32,6 +34,9 @@ type Run struct {
 	// LastScreen is the screen at the end of the run. A pass usually has none.
 	LastScreen *image.RGBA
 	Saved      *Saved
+	// Triage says why the run failed; a healed run keeps it. Healing is nil unless healing was asked for.
+	Triage  *triage.Diagnosis
+	Healing *heal.Result
 }
 
 // Saved is the scenario that a task was saved as.
@@ -80,6 +85,10 @@ type Summary struct {
 	Tokens            Tokens `json:"tokens"`
 	TestClientBatches int    `json:"testClientBatches"`
 	Saved             *Saved `json:"saved,omitempty"`
+	// Healed is set if the scenario passed only after a repair, which Healing describes.
+	Healed  bool              `json:"healed,omitempty"`
+	Triage  *triage.Diagnosis `json:"triage,omitempty"`
+	Healing *heal.Result      `json:"healing,omitempty"`
 	// Scenarios is set when the run had several.
 	Scenarios []Summary `json:"scenarios,omitempty"`
 }
@@ -142,6 +151,7 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 		Artifacts: Artifacts{Summary: f.Path(SummaryFile), Progress: f.Path(progressFile), Worker: f.Path(workerFile), Report: f.Path(PageFile)},
 		Name:      r.Name, Steps: len(r.Steps), ModelCalls: r.Usage.Calls, TestClientBatches: r.Batches, Saved: r.Saved,
 		Tokens: Tokens{r.Usage.PromptTokens, r.Usage.CompletionTokens, r.Usage.Estimated},
+		Triage: r.Triage, Healing: r.Healing, Healed: r.Healing != nil && r.Healing.Healed,
 	}
 	for i, step := range r.Steps {
 		if step.Status == verdict.Passed {

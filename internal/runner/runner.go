@@ -29,6 +29,8 @@ type Setup struct {
 	Listener journal.Listener
 	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
 	Watch func(*desktop.Desktop)
+	// Healing, if not nil, lets a model repair scenarios whose targets have changed.
+	Healing *Healing
 	// Restraint, if not nil, puts scenarios under the write guard too: they do not come from the user.
 	Restraint *Restraint
 }
@@ -104,5 +106,6 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 		message = w.result.Reason.Message
 	}
 	w.result.Record = w.Journal.Finish(journal.Stage(w.result.Status()), message)
+	w.diagnose(err)
 	return folder.Finish(w.result)
 }

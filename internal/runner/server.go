@@ -11,6 +11,7 @@ import (
 	"oko/internal/journal"
 	"oko/internal/report"
 	"oko/internal/serverrun"
+	"oko/internal/triage"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -89,7 +90,7 @@ func (w *Work) hybridWork(ctx context.Context, server *serverrun.Session, h *sce
 	if h.Arrange != nil {
 		w.Journal.Doingf(journal.Server, "arranging the data")
 		if err := w.stage("arrange", server.Arrange(ctx, h.Arrange)); err != nil {
-			return err
+			return &triage.FixtureError{Cause: err}
 		}
 	}
 	ui, err := server.Substitute(h.UI)

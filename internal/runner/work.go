@@ -26,6 +26,7 @@ type Work struct {
 	Session *target.Session
 
 	result report.Run
+	mending
 }
 
 // WithApplication starts the target, does the work and ends the target. It may be called again, for a fresh start.

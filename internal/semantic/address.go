@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"oko/scenarios"
+	"oko/testclient"
 )
 
 // guess is a step that was sent before its form's layout was known, with the inspection that will tell.
@@ -67,7 +68,7 @@ func (l *look) resolve(step scenarios.Step) (scenarios.Step, error) {
 func asFailure(err error) error {
 	_, missing := errors.AsType[*missingError](err)
 	if _, unclear := errors.AsType[unclearError](err); missing || unclear {
-		return failf("%s", err)
+		return lackf(testclient.LacksElement, "%s", err)
 	}
 	return err
 }

@@ -196,7 +196,7 @@ func (r *run) pinRow(ctx context.Context, c *choice, form *picker, table, names 
 	case err != nil || namesakes.unknown != "":
 		return false, err
 	case count == 0 && !ownRow && c.column() == "":
-		return false, failf("no item of %s is named exactly %q", namesakes.catalogue, c.name)
+		return false, lackf(testclient.LacksData, "no item of %s is named exactly %q", namesakes.catalogue, c.name)
 	case count == 0:
 		c.note = "it is not established that only one item has " + describeRow(c.list.Row)
 		return false, nil
@@ -208,7 +208,7 @@ func (r *run) pinRow(ctx context.Context, c *choice, form *picker, table, names 
 		c.note = fmt.Sprintf("%d items are named %q; the first with %s was chosen", count, c.name, describeRow(c.list.Row))
 		return false, nil
 	case reference != nil:
-		return false, failf("%d items of %s are named %q, and the choice form shows no code to find the reference by; give the row to pick",
+		return false, lackf(testclient.LacksData, "%d items of %s are named %q, and the choice form shows no code to find the reference by; give the row to pick",
 			count, namesakes.catalogue, c.name)
 	}
 	return false, namesakes.ambiguity()

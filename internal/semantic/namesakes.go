@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"oko/scenarios"
+	"oko/testclient"
 	"oko/testclient/bridge"
 )
 
@@ -51,7 +52,7 @@ func (c census) ambiguity() error {
 	if len(c.items) == mostNamesakes {
 		count = "at least " + count
 	}
-	return failf("%q is ambiguous: %s items of %s have this name; single one out with a row or a reference", c.name, count, c.catalogue)
+	return lackf(testclient.LacksData, "%q is ambiguous: %s items of %s have this name; single one out with a row or a reference", c.name, count, c.catalogue)
 }
 
 // count asks for the items with a name, in the catalogue that a choice form belongs to. It adds their codes on request.

@@ -93,7 +93,7 @@ func (r row) mustHave(want scenarios.Row) error {
 			for key := range r.cells {
 				columns = append(columns, &element{Title: key})
 			}
-			return failf("the table has no column %q%s", column, nearest(column, columns))
+			return lackf(testclient.LacksElement, "the table has no column %q%s", column, nearest(column, columns))
 		}
 	}
 	return nil
@@ -105,7 +105,7 @@ func (r row) mustMatch(want scenarios.Row) error {
 	}
 	for _, column := range slices.Sorted(maps.Keys(want)) {
 		if text, _ := r.cell(column); !sameValue(cellText(text), want[column]) {
-			return failf("no row has exactly %s; the nearest has %q in %q", describeRow(want), cellText(text), column)
+			return lackf(testclient.LacksData, "no row has exactly %s; the nearest has %q in %q", describeRow(want), cellText(text), column)
 		}
 	}
 	return nil

@@ -23,6 +23,10 @@ func failf(format string, args ...any) error {
 	return &failure{testclient.Result{Error: fmt.Sprintf(format, args...)}}
 }
 
+func lackf(lack testclient.Lack, format string, args ...any) error {
+	return &failure{testclient.Result{Error: fmt.Sprintf(format, args...), Lacks: lack}}
+}
+
 // call is one step sent to the back end.
 type call struct {
 	step   scenarios.Step

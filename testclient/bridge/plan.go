@@ -179,8 +179,25 @@ func (o outcome) result() testclient.Result {
 	result := testclient.Result{Passed: o.passed(), Actual: present(o.Actual), Diagnostics: present(o.Diagnostics), DurationMs: int64(o.DurationMs)}
 	if !result.Passed {
 		result.Error = cmp.Or(o.Error, "the step failed, and the bridge gave no reason")
+		result.Lacks = lackOf(o.Error)
 	}
 	return result
+}
+
+// lackOf reads the extension's markers, which are all that it gives for a type.
+func lackOf(reason string) testclient.Lack {
+	says := func(marker string) bool { return strings.Contains(reason, marker) }
+	switch {
+	case says("assertion failed"), says("Saved form was not found"):
+		// A failed check quotes the application's own text.
+	case says("UI object was not found"), says("Ambiguous normalized UI selector"):
+		return testclient.LacksElement
+	case says("form was not found"), says("Modal dialog was not found"):
+		return testclient.LacksForm
+	case says("Table row was not found"):
+		return testclient.LacksData
+	}
+	return ""
 }
 
 // present treats null as absent, as the bridge does.

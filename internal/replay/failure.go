@@ -1,0 +1,92 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"strings"
+
+	"oko/executor"
+	"oko/internal/meaning"
+	"oko/internal/verdict"
+	"oko/perception"
+	"oko/scenarios"
+)
+
+// Failure is the error of a step that failed, with the facts that tell why. Its texts are not masked.
+type Failure struct {
+	// Index counts the scenario's steps from zero.
+	Index    int
+	Evidence executor.Evidence
+	// Acted is the last step before it that was not a check, if there is one.
+	Acted *executor.Evidence
+	// Ignored is the last command before it, if the screen never answered that.
+	Ignored *scenarios.Step
+	// Dialog is the message or the error in front, if any. Expected is set if the step, or a check just
+	// before it, is about that very dialog.
+	Dialog   *meaning.Dialog
+	Expected bool
+	// Late is set if what the step looked for came just after it had given up.
+	Late bool
+	// PressedDefault is set if an earlier step pressed a default button that is not known only to read.
+	PressedDefault bool
+
+	reason *verdict.Error
+}
+
+func (f *Failure) Error() string { return f.reason.Message }
+
+func (f *Failure) Unwrap() error { return f.reason }
+
+// examine gathers the facts while the application still runs. What cannot be read is left out: the step has
+// failed either way.
+func (p *player) examine(ctx context.Context, index int, e executor.Evidence, reason *verdict.Error) error {
+	f := &Failure{Index: index, Evidence: e, Acted: p.acted, Ignored: p.ignored, PressedDefault: p.pressedDefault, reason: reason}
+	failed, ok := errors.AsType[*executor.FailedError](e.Failure)
+	if !ok || e.After == nil {
+		return f
+	}
+	if a := p.acted; a != nil && a.Route == scenarios.ViaTestClient && a.Step.Button != nil && perception.Diff(a.Before, e.After).None() {
+		f.Ignored = &a.Step
+	}
+	if scene, err := p.Reader.Scan(ctx, e.After); err == nil {
+		if dialog, open := meaning.Front(scene); open && (dialog.Message || dialog.IsFault()) {
+			f.Dialog, f.Expected = &dialog, p.expects(ctx, e, dialog)
+		}
+	}
+	if f.Dialog == nil && (failed.Lacks != "" || e.Step.Action == scenarios.AssertText) && !p.shows(ctx, e.After, e.Step) {
+		frame, changed, err := p.Executor.Await(ctx, e.After, p.Executor.Waits().Reaction/3, nil)
+		f.Late = err == nil && changed && p.shows(ctx, frame, e.Step)
+	}
+	return f
+}
+
+func (p *player) expects(ctx context.Context, e executor.Evidence, dialog meaning.Dialog) bool {
+	if e.Step.Action == scenarios.HandleDialog && strings.TrimSpace(e.Step.Text) != "" {
+		match, err := p.Reader.Find(ctx, e.After.SubImage(dialog.Box).(*image.RGBA), e.Step.Text)
+		return err == nil && match.Found
+	}
+	return slices.ContainsFunc(p.checks, func(check executor.Evidence) bool {
+		step := check.Step
+		return step.Action == scenarios.AssertText && (step.Exists == nil || *step.Exists) && check.Box.In(dialog.Box)
+	})
+}
+
+// shows reports whether a frame has the text or the target that a step waits for.
+func (p *player) shows(ctx context.Context, frame *image.RGBA, step scenarios.Step) bool {
+	if step.Action == scenarios.AssertText {
+		text, fillErr := p.Vault.Fill(step.Text)
+		match, err := p.Reader.Find(ctx, frame, text)
+		return fillErr == nil && err == nil && match.Found
+	}
+	if step.Field != nil && step.Table == nil {
+		step = scenarios.Step{Action: scenarios.Click, Target: scenarios.Target{Field: step.Field}}
+	}
+	q, named := executor.QueryOf(step)
+	if !named {
+		return false
+	}
+	_, err := p.Reader.Locate(ctx, frame, q)
+	return err == nil
+}
