@@ -32,16 +32,15 @@ const openReceipts = "action: openNavigationLink, link: e1cib/list/Докуме�
 func TestTablesByTheScreenAndFallingBack(t *testing.T) {
 	h := newHome(t)
 	h.write("s.yaml", scenario(openReceipts,
-		"action: click, button: {title: Обновить, timeout: 0.5}", // only under «Еще»
 		"action: click, button: {title: Создать}",
 		"action: click, button: {title: Добавить}",
 		"action: selectReference, table: {}, field: {title: Номенклатура}, value: Клей",
 		"action: inputTableCell, table: {}, row: {Номенклатура: Клей}, field: {title: Количество}, value: 3",
 		"action: assertField, table: {}, row: {Номенклатура: Клей}, field: {title: Сумма}, expected: 195",
-		"action: pressKey, key: ctrl+f4",
+		"action: click, button: {title: Закрыть, timeout: 0.5}", // only under «Еще»
 		"action: click, button: {title: Провести}, timeout: 0.5"))
-	h.start("run", "s.yaml", "--practice").ends(1, "step 9", "is behind the dialog «Данные были изменены")
-	if got := h.routes(); got != "testclient testclient screen screen testclient screen testclient screen screen" {
+	h.start("run", "s.yaml", "--practice").ends(1, "step 8", "is behind the dialog «Данные были изменены")
+	if got := h.routes(); got != "testclient screen screen testclient screen testclient testclient screen" {
 		t.Error(got)
 	}
 }
