@@ -10,12 +10,13 @@ import (
 	"oko/internal/config"
 	"oko/internal/onec"
 	"oko/internal/practice"
+	"oko/internal/secret"
 	"oko/internal/target"
 	"oko/internal/verdict"
 )
 
 // builtIn is the value of a bare --practice.
-const builtIn = "built-in"
+const builtIn = config.BuiltIn
 
 // targetFlags say what is tested.
 type targetFlags struct {
@@ -45,60 +46,64 @@ func (f *targetFlags) addAll(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.temporaryUsers, "allow-bootstrap-user", false, "log in to 1C as a temporary user with every role")
 }
 
-func (f *targetFlags) given() int {
-	count := 0
-	for _, value := range []string{f.app, f.base + f.worker, f.practice} {
-		if value != "" {
-			count++
-		}
+func (f *targetFlags) described() config.Target {
+	return config.Target{
+		App: f.app, Base: f.base, WorkerConfig: f.worker, Practice: f.practice, Faults: f.faults, Seed: f.seed, BootstrapUser: f.temporaryUsers,
 	}
-	return count
 }
+
+func (f *targetFlags) given() int { return f.described().Kinds() }
 
 // target returns what the flags name, and a function that releases it.
 func (c *cli) target(cmd *cobra.Command, f *targetFlags, settings config.Config) (target.Target, func(), error) {
-	nothing := func() {}
-	switch {
-	case f.given() != 1:
+	if f.given() != 1 {
 		choices := "--base NAME, --worker-config FILE or --practice"
 		if cmd.Flags().Lookup("app") != nil {
 			choices = "--app COMMAND, " + choices
 		}
 		return nil, nil, errors.New("name one target: " + choices)
-	case len(f.faults) > 0 && f.practice == "":
+	}
+	return c.openTarget(f.described(), settings, c.vault)
+}
+
+// openTarget makes a target of a description that names one, and returns a function that releases it.
+func (c *cli) openTarget(t config.Target, settings config.Config, vault *secret.Vault) (target.Target, func(), error) {
+	nothing := func() {}
+	switch {
+	case len(t.Faults) > 0 && t.Practice == "":
 		return nil, nil, errors.New("--fault goes with --practice")
-	case f.practice != "":
-		return c.practiceTarget(f)
-	case f.app != "" && f.temporaryUsers:
+	case t.Practice != "":
+		return c.practiceTarget(t, vault)
+	case t.App != "" && t.BootstrapUser:
 		return nil, nil, errors.New("--allow-bootstrap-user goes with a 1C base")
-	case f.app != "":
-		chosen, err := target.App(f.app, c.vault)
+	case t.App != "":
+		chosen, err := target.App(t.App, vault)
 		return chosen, nothing, err
 	}
-	oneC := target.OneC{Name: "1C", Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: f.temporaryUsers}
-	if f.base != "" {
-		base, err := settings.Base(f.base, oneC.Host, c.vault)
+	oneC := target.OneC{Name: "1C", Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser}
+	if t.Base != "" {
+		base, err := settings.Base(t.Base, oneC.Host, vault)
 		if err != nil {
 			return nil, nil, err
 		}
-		oneC.Name, oneC.Base = "1C base "+f.base, &base
+		oneC.Name, oneC.Base = "1C base "+t.Base, &base
 	}
 	var err error
-	if f.worker != "" {
-		if oneC.Worker, err = onec.LoadWorker(f.worker); err != nil {
+	if t.WorkerConfig != "" {
+		if oneC.Worker, err = onec.LoadWorker(t.WorkerConfig); err != nil {
 			return nil, nil, err
 		}
 	}
-	chosen, err := oneC.New(c.vault)
+	chosen, err := oneC.New(vault)
 	return chosen, nothing, err
 }
 
 // practiceTarget starts the practice base's server and describes it as any other server base, whose
 // platform happens to be this binary.
-func (c *cli) practiceTarget(f *targetFlags) (target.Target, func(), error) {
-	options := practice.Options{Faults: f.faults, Seed: f.seed}
-	if f.practice != builtIn {
-		options.ConfigFile = f.practice
+func (c *cli) practiceTarget(t config.Target, vault *secret.Vault) (target.Target, func(), error) {
+	options := practice.Options{Faults: t.Faults, Seed: t.Seed}
+	if t.Practice != builtIn {
+		options.ConfigFile = t.Practice
 	}
 	if err := practice.Validate(options); err != nil {
 		return nil, nil, err
@@ -114,7 +119,7 @@ func (c *cli) practiceTarget(f *targetFlags) (target.Target, func(), error) {
 	release := func() { _ = server.Close() } // it holds nothing but memory
 	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}}
 	base.User, base.Password = server.Credentials()
-	chosen, err := target.OneC{Name: "the practice base", Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: f.temporaryUsers}.New(c.vault)
+	chosen, err := target.OneC{Name: "the practice base", Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser}.New(vault)
 	if err != nil {
 		release()
 	}

@@ -33,6 +33,13 @@ func (v *Vault) Limit(names []string) {
 	v.permits = func(name string) bool { return slices.Contains(names, name) }
 }
 
+// Unlimited lifts the Limit for texts that are the user's own. Nothing else may use the vault meanwhile.
+func (v *Vault) Unlimited(admit func()) {
+	defer func(permits func(string) bool) { v.permits = permits }(v.permits)
+	v.permits = nil
+	admit()
+}
+
 // NewVault returns a vault that reads variables through lookup.
 func NewVault(lookup func(name string) (string, bool)) *Vault {
 	return &Vault{lookup: lookup, admitted: map[string]string{}}

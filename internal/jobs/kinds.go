@@ -1,0 +1,148 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"oko/internal/explore"
+	"oko/internal/meaning"
+	"oko/internal/runner"
+	"oko/scenarios"
+)
+
+type kind struct {
+	// takes lists the fields of a Case that the kind reads.
+	takes   string
+	prepare func(*Queue, *order, Case) (work, error)
+}
+
+var kinds = map[Kind]kind{
+	Do:      {"task expect check save overwrite prove", prepareDo},
+	Run:     {"path scenario", prepareRun},
+	Plan:    {"task save", preparePlan},
+	Explore: {"task include exclude", prepareExplore},
+	Review:  {"path images of_job of_case baseline task", prepareReview},
+	Save:    {"of_job of_case save overwrite prove", prepareSave},
+}
+
+func prepareDo(q *Queue, o *order, c Case) (work, error) {
+	task := runner.Task{Text: c.Task, Expect: c.Expect, Allowed: o.allowed}
+	var checkErr, saveErr error
+	if c.Check != "" {
+		task.Check, checkErr = o.inline("check", c.Check)
+	}
+	save := runner.Saving{Overwrite: c.Overwrite, Prove: c.Prove}
+	switch {
+	case strings.TrimSpace(c.Task) == "":
+		return work{}, errors.New("the task is empty")
+	case c.Save != "":
+		save.Path, saveErr = q.savePath(o.caller, c.Save, c.Overwrite)
+	case c.Overwrite || c.Prove:
+		saveErr = errors.New("overwrite and prove go with save")
+	}
+	return work{c.Task, func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
+		var draft *runner.Draft
+		if save.Path == "" {
+			save.Later = func(d runner.Draft) { draft = &d }
+		}
+		task.Providers, task.Save = o.providers, &save
+		task.Answer, task.Permit = j.person()
+		summary, err := runner.Do(ctx, s, task)
+		result := resultOf(summary)
+		if result.Passed {
+			result.Draft = draft
+		}
+		return result, err
+	}}, errors.Join(checkErr, saveErr, q.needModel(o))
+}
+
+// earlier returns the ended case of an earlier job that a case refers to.
+func (q *Queue) earlier(o *order, c Case) (Job, Result, error) {
+	j, err := q.Get(o.caller, c.OfJob)
+	if err != nil {
+		return j, Result{}, fmt.Errorf("of_job: %w", err)
+	}
+	result, ended := j.Case(c.OfCase)
+	if !ended || result.Folder == "" {
+		return j, result, errors.New("of_case must name a case of that job that has run to its end")
+	}
+	return j, result, nil
+}
+
+func prepareSave(q *Queue, o *order, c Case) (work, error) {
+	j, result, err := q.earlier(o, c)
+	switch {
+	case err != nil:
+		return work{}, err
+	case result.Draft == nil:
+		return work{}, errors.New("only a task that passed, and was not saved at once, has a draft to save")
+	case o.target.Name == "":
+		if o.target, err = o.caller.target(j.Target); err != nil {
+			return work{}, err
+		}
+	case o.Target == "" && o.target.Name != j.Target:
+		return work{}, errors.New("the drafts of one job must come from one target")
+	}
+	path, err := q.savePath(o.caller, c.Save, c.Overwrite)
+	return work{c.Save, func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
+		summary, err := runner.Keep(ctx, s, *result.Draft, runner.Saving{Path: path, Overwrite: c.Overwrite, Prove: c.Prove})
+		return resultOf(summary), err
+	}}, err
+}
+
+func prepareRun(q *Queue, o *order, c Case) (work, error) {
+	var files []*scenarios.File
+	var err error
+	name := c.Path
+	switch {
+	case (c.Path == "") == (c.Scenario == ""):
+		err = errors.New("give either path or scenario")
+	case c.Path != "":
+		files, err = q.stored(o, c.Path)
+	default:
+		files, name = make([]*scenarios.File, 1), c.ID
+		if files[0], err = o.inline("scenario", c.Scenario); err == nil && files[0].UI != nil {
+			name = cmp.Or(files[0].UI.Name, name)
+		}
+	}
+	if err == nil && o.Heal {
+		err = errors.New("this build cannot heal")
+	}
+	return work{name, func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
+		summary, err := runner.Run(ctx, s, files)
+		return resultOf(summary), err
+	}}, err
+}
+
+// AcceptHeal replaces a scenario of the caller's folder with the repair that a case proposed for it.
+func (q *Queue) AcceptHeal(c *Caller, id, caseID, path string) error {
+	return errors.New("this build cannot heal")
+}
+
+func preparePlan(*Queue, *order, Case) (work, error) {
+	return work{}, errors.New("this build cannot plan")
+}
+
+func prepareReview(*Queue, *order, Case) (work, error) {
+	return work{}, errors.New("this build cannot review")
+}
+
+func prepareExplore(q *Queue, o *order, c Case) (work, error) {
+	var err error
+	if c.Task != "" {
+		err = q.needModel(o)
+	}
+	return work{cmp.Or(c.Task, o.target.Name), func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
+		walk, err := explore.Run(ctx, s, explore.Options{
+			Include: c.Include, Exclude: c.Exclude, Goal: c.Task, Providers: o.providers, MaxSteps: o.MaxSteps, MaxTokens: s.Config.Limits.Tokens,
+			// A walk marks what it has written for deletion, and writes only if the request says so.
+			AllowWrites: o.Allow != "" && o.allowed == meaning.Deletes,
+		})
+		result := resultOf(walk.Summary)
+		result.Text = walk.Text
+		return result, err
+	}}, err
+}
