@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"oko/desktop"
 	"oko/perception"
@@ -29,8 +30,11 @@ func (c *client) serveInput(ctx context.Context, request bridge.InputRequest) er
 		}
 	case bridge.InvokeElement:
 		err = c.clickCaption(ctx, request.Title)
+	case bridge.WaitForTarget:
+		err = c.awaitTitle(ctx, request.Title)
 	default:
-		return fmt.Errorf("the input request %s is not one that Oko serves", request.Action)
+		// Pixels do not show which row or field has the focus, and the manager has tried the keys already.
+		return fmt.Errorf("the input request %s cannot be served by sight", request.Action)
 	}
 	if err != nil {
 		return err
@@ -43,13 +47,31 @@ func (c *client) clickCaption(ctx context.Context, caption string) error {
 	if err != nil {
 		return err
 	}
-	lines, err := c.o.Reader.Read(ctx, frame)
+	element, err := c.o.Reader.Locate(ctx, frame, perception.Query{Caption: caption})
 	if err != nil {
 		return err
 	}
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line perception.Line) bool { return !perception.SameText(line.Text, caption) })
-	if len(lines) != 1 {
-		return fmt.Errorf("the screen shows the caption «%s» %d times, not once", caption, len(lines))
+	if element.Covered {
+		return fmt.Errorf("«%s» is behind a dialog", caption)
 	}
-	return c.Desktop.Click(ctx, centre(lines[0].Box), desktop.Left, 1)
+	return c.Desktop.Click(ctx, element.Point, desktop.Left, 1)
+}
+
+// awaitTitle waits for a form's title, for as long as the manager waits. The same words in a link, a button
+// or a cell would not show that the form has opened.
+func (c *client) awaitTitle(ctx context.Context, title string) error {
+	for {
+		frame, _, err := perception.Settle(ctx, c.Desktop, perception.Settling{})
+		if err != nil {
+			return fmt.Errorf("the screen shows no form titled «%s»: %w", title, err)
+		}
+		scene, err := c.o.Reader.Scan(ctx, frame)
+		if err != nil || slices.ContainsFunc(scene.Dialogs, func(d perception.Dialog) bool { return perception.SameText(d.Title, title) }) ||
+			slices.ContainsFunc(scene.Elements, func(e perception.Element) bool {
+				return e.Role == perception.Tab && perception.SameText(e.Caption, title)
+			}) {
+			return err
+		}
+		_, _ = perception.AwaitChange(ctx, c.Desktop, frame, time.Second, nil) // the next look meets the same error
+	}
 }
