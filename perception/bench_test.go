@@ -71,9 +71,18 @@ func plainPass(b *testing.B, frame *image.RGBA) time.Duration {
 	return time.Since(start)
 }
 
-// BenchmarkRead reports how many times faster than one plain Tesseract pass Read is on a new
-// frame, after one line of text changed, and after a hover. The aims are 1, 5 and 20.
+// BenchmarkRead reports how many times faster than one plain Tesseract pass a frame is read when it
+// is new, after one line of text changed, and after a hover. The aims are 1, 5 and 20.
 func BenchmarkRead(b *testing.B) {
+	b.Run("text", func(b *testing.B) {
+		compareWithPlain(b, func(r *Reader, frame *image.RGBA) (any, error) { return r.Read(b.Context(), frame) })
+	})
+	b.Run("elements", func(b *testing.B) {
+		compareWithPlain(b, func(r *Reader, frame *image.RGBA) (any, error) { return r.Scan(b.Context(), frame) })
+	})
+}
+
+func compareWithPlain(b *testing.B, read func(*Reader, *image.RGBA) (any, error)) {
 	steps := []struct {
 		unit, shows string
 		frame       *image.RGBA
@@ -90,10 +99,10 @@ func BenchmarkRead(b *testing.B) {
 		for i, step := range steps {
 			time.Sleep(time.Second) // between a user's steps, the next Tesseract process gets ready
 			start := time.Now()
-			lines, err := r.Read(b.Context(), step.frame)
+			seen, err := read(r, step.frame)
 			steps[i].spent += time.Since(start)
-			if err != nil || !strings.Contains(fmt.Sprint(lines), step.shows) {
-				b.Fatalf("%s: got %v, %v", step.unit, lines, err)
+			if err != nil || !strings.Contains(fmt.Sprintf("%#v", seen), step.shows) {
+				b.Fatalf("%s: got %v, %v", step.unit, seen, err)
 			}
 		}
 		_ = r.Close()

@@ -57,6 +57,8 @@ type Element struct {
 	Group string
 	// Dialog is the title of the dialog that holds the element, if any.
 	Dialog string
+	// Popup is set for an entry of a menu or a drop-down list.
+	Popup bool
 	// Covered is set behind a modal dialog, where a click must be refused.
 	Covered bool
 }

@@ -27,7 +27,7 @@ func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point
 	if i < 0 {
 		return Query{}, Element{}, &NotFoundError{}
 	}
-	l, w, e := lookup{r, s, frame}, s.widgets[i], scene.Elements[i]
+	l, w, e := lookup{r, s, frame, true}, s.widgets[i], scene.Elements[i]
 	d := describer{lookup: l, widget: w}
 	for q := range d.queries(ctx) {
 		found, err := l.resolve(ctx, q)

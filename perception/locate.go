@@ -28,7 +28,7 @@ func (r *Reader) Locate(ctx context.Context, frame *image.RGBA, q Query) (Elemen
 	if err != nil {
 		return Element{}, err
 	}
-	found, err := lookup{r, s, frame}.resolve(ctx, q)
+	found, err := lookup{r, s, frame, false}.resolve(ctx, q)
 	switch {
 	case err != nil:
 		return Element{}, err
@@ -47,6 +47,8 @@ type lookup struct {
 	*Reader
 	scan  *scan
 	frame *image.RGBA
+	// wary makes a rival of every icon that could be taken for the picture at another scale.
+	wary bool
 }
 
 func keep(widgets []*widget.Widget, wanted func(*widget.Widget) bool) []*widget.Widget {

@@ -40,7 +40,11 @@ func (l lookup) likePicture(widgets []*widget.Widget, picture image.Image) []*wi
 			best = max(best, likeness[w])
 		}
 	}
-	return keep(widgets, func(w *widget.Widget) bool { return likeness[w] >= max(likeEnough, best-asLike) })
+	enough := max(likeEnough, best-asLike)
+	if l.wary {
+		enough = likeEnough - 2*asLike
+	}
+	return keep(widgets, func(w *widget.Widget) bool { return likeness[w] >= enough })
 }
 
 // thumb is an icon's ink at a fixed size.

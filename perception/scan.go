@@ -114,7 +114,7 @@ func confidenceOf(words []tesseract.Word) float64 {
 
 func (s *scan) lineOf(row *textRow, index int) widget.Line {
 	line := widget.Line{Box: row.box, Baseline: row.baseline, XHeight: row.xHeight}
-	if discs := s.picture.Discs(row.box); discs > 0 {
+	if discs := s.picture.Discs(row.box); discs > 0 && row.box.Dy() >= s.picture.Px(4) {
 		line.Words = []widget.Word{{Text: strings.Repeat("•", discs), Box: row.box, Line: index}}
 		return line
 	}
@@ -152,7 +152,7 @@ func elementOf(w *widget.Widget, corner image.Point) Element {
 	e := Element{
 		Role: roles[w.Role], Caption: titleOf(w), Box: w.Box.Add(corner), Point: w.Point.Add(corner), Value: w.Value.String(),
 		Checked: w.Checked, Choice: w.Choice, Default: w.Default, Header: w.Column == w,
-		Column: titleOf(w.Column), Group: titleOf(w.Group), Dialog: titleOf(w.Dialog), Covered: w.Covered,
+		Column: titleOf(w.Column), Group: titleOf(w.Group), Dialog: titleOf(w.Dialog), Covered: w.Covered, Popup: w.Popup,
 	}
 	if w.Row != nil {
 		e.Row = w.Row.Number

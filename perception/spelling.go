@@ -92,24 +92,37 @@ func (sp *spelling) add(s *scan, readings [][]tesseract.Word, how pass) [][]tess
 
 // says reports whether the readings so far show that the spelling is text and no more. Digits need two readings.
 func (sp *spelling) says(text string) bool {
-	key, agreeing := phrase.CaptionKey(text), map[int]bool{}
-	if phrase.CaptionKey(sp.readings[0].text) == key && !hasDigit(text) {
+	first, key := sp.readings[0], phrase.CaptionKey(text)
+	spelled := phrase.CaptionKey(first.text) == key
+	if spelled && !hasDigit(text) {
 		return true
 	}
-	for _, one := range sp.readings {
-		agreeing[one.size] = agreeing[one.size] || phrase.CaptionKey(one.text) == key
+	agreeing, sizes := sp.votes(func(one reading) bool { return phrase.CaptionKey(one.text) == key })
+	// Two readings may mend the letters of a doubtful first one. To change its digits they must outvote the rest.
+	if 2*agreeing-sizes >= 2 ||
+		agreeing >= 2 && first.confidence < iconConfidence && digitsOf(first.text) == digitsOf(text) && phrase.Distance(first.text, text) <= 2 {
+		return true
 	}
-	votes := 0
-	for _, agrees := range agreeing {
-		if agrees {
-			votes++
+	// A reading in the wrong language still vouches for the digits among words.
+	agreeing, sizes = sp.votes(func(one reading) bool { return digitsOf(one.text) == digitsOf(text) })
+	if spelled && countFunc(text, unicode.IsLetter) > len(digitsOf(text)) && 2*agreeing-sizes >= 2 {
+		return true
+	}
+	want, err := phrase.Parse(strings.TrimRight(text, ":.… "))
+	return err == nil && want.Fills(&sp.row)
+}
+
+// votes counts the sizes at which some reading agrees, and all sizes. Readings at one size share their mistakes.
+func (sp *spelling) votes(agrees func(reading) bool) (agreeing, sizes int) {
+	at := map[int]bool{}
+	for _, one := range sp.readings {
+		if !at[one.size] && agrees(one) {
+			at[one.size], agreeing = true, agreeing+1
+		} else if !at[one.size] {
+			at[one.size] = false
 		}
 	}
-	// Two readings may mend the letters of a doubtful first one. To change its digits they must outvote the rest.
-	first := sp.readings[0]
-	mended := votes >= 2 && first.confidence < iconConfidence && digitsOf(first.text) == digitsOf(text) && phrase.Distance(first.text, text) <= 2
-	want, err := phrase.Parse(strings.TrimRight(text, ":.… "))
-	return 2*votes-len(agreeing) >= 2 || mended || err == nil && want.Fills(&sp.row)
+	return agreeing, len(at)
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
@@ -136,18 +149,22 @@ func (r *Reader) settle(ctx context.Context, s *scan, words widget.Words) (*spel
 	return sp, best, nil
 }
 
-// best returns the reading with the most confidence behind it, and the number of sizes at which it was seen.
+// best returns the surest reading, and the number of sizes at which it was seen. Each adds a little to its confidence.
 func (sp *spelling) best() (best reading, votes int) {
+	const vote = 3
 	most := -1.0
 	for _, one := range sp.readings {
-		support, sizes := 0.0, map[int]bool{}
+		surest, sizes := one, map[int]bool{}
 		for _, other := range sp.readings {
-			if phrase.CaptionKey(other.text) == phrase.CaptionKey(one.text) {
-				support, sizes[other.size] = support+other.confidence*other.confidence*other.confidence, true
+			if phrase.CaptionKey(other.text) != phrase.CaptionKey(one.text) {
+				continue
+			}
+			if sizes[other.size] = true; other.confidence > surest.confidence+5 {
+				surest = other
 			}
 		}
-		if one.text != "" && (support > most || support == most && one.confidence > best.confidence+5) {
-			best, votes, most = one, len(sizes), support
+		if support := surest.confidence + vote*float64(len(sizes)); one.text != "" && support > most+1 {
+			best, votes, most = surest, len(sizes), support
 		}
 	}
 	return best, votes

@@ -15,6 +15,11 @@ type Check struct {
 // findChecks tries each blot and each surface of the right size. A blot misses a pale outline, and a tick splits a surface.
 func (p *Picture) findChecks() {
 	candidates := slices.Clone(p.Page.Glyphs)
+	for _, g := range p.Page.Glyphs {
+		if p.Px(2) > 2 { // an enlarged outline has a soft rim
+			candidates = append(candidates, g.Inset(1))
+		}
+	}
 	for _, s := range p.Surfaces {
 		candidates = append(candidates, s.Box.Inset(-p.Px(1)), s.Box)
 	}

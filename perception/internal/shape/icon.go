@@ -136,15 +136,18 @@ func tapers(base, height int, at func(x, y int) float64) bool {
 	if 10*base < 13*height || base > 3*height {
 		return false
 	}
-	var wrong float64
-	for y := range height {
-		half := float64(base) / 2 * (1 - (float64(y)+0.3)/(float64(height)+0.3))
-		for x := range base {
-			want := min(max(half-math.Abs(float64(x)+0.5-float64(base)/2)+0.5, 0), 1)
-			wrong += max(math.Abs(want-at(x, y))-0.25, 0)
+	// The tip is sharp or a little blunt.
+	return slices.ContainsFunc([]float64{0.3, 0.2 * float64(height)}, func(tip float64) bool {
+		var wrong float64
+		for y := range height {
+			half := float64(base) / 2 * (1 - (float64(y)+0.3)/(float64(height)+tip))
+			for x := range base {
+				want := min(max(half-math.Abs(float64(x)+0.5-float64(base)/2)+0.5, 0), 1)
+				wrong += max(math.Abs(want-at(x, y))-0.25, 0)
+			}
 		}
-	}
-	return wrong < 0.06*float64(base*height)
+		return wrong < 0.06*float64(base*height)
+	})
 }
 
 func (m mask) isCross() bool {

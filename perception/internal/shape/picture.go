@@ -24,10 +24,9 @@ type Picture struct {
 	// Pieces are the runs of words, with check boxes and icons cut off.
 	Pieces []image.Rectangle
 
-	// Page is the frame's layout, with every divider that was found here as a wall between words.
+	// Page is the frame's layout at a finer scale, with every divider that was found here as a wall between words.
 	Page *layout.Page
 
-	scale  float64
 	colour *image.RGBA
 }
 
@@ -36,7 +35,8 @@ func Survey(frame *image.RGBA, page *layout.Page) *Picture {
 	atOrigin := *frame
 	atOrigin.Rect = page.Grey.Rect
 	walled := *page
-	p := &Picture{Bounds: page.Grey.Rect, Page: &walled, scale: scaleOf(page), colour: &atOrigin}
+	walled.Scale = scaleOf(page)
+	p := &Picture{Bounds: page.Grey.Rect, Page: &walled, colour: &atOrigin}
 	p.Surfaces = findSurfaces(page.Grey, p.Px(8))
 	p.findChecks()
 	p.findEdges()
@@ -67,7 +67,7 @@ func scaleOf(page *layout.Page) float64 {
 }
 
 // Px scales a size given at 100%.
-func (p *Picture) Px(size int) int { return int(math.Round(float64(size) * p.scale)) }
+func (p *Picture) Px(size int) int { return int(math.Round(float64(size) * p.Page.Scale)) }
 
 // Shade is the brightness of a pixel, or of the nearest one in the frame.
 func (p *Picture) Shade(x, y int) int {

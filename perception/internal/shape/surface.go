@@ -101,7 +101,7 @@ func (p *Picture) share(s side, holds func(shade func(out int) int) bool) float6
 func (p *Picture) Outline(box image.Rectangle) (straight, lined int) {
 	for _, s := range sidesOf(box) {
 		if !s.start.Add(s.out).In(p.Bounds) || p.share(s, func(shade func(int) int) bool {
-			return max(abs(shade(1)-shade(0)), abs(shade(p.Px(2))-shade(0))) > evenDown
+			return max(abs(shade(1)-shade(0)), abs(shade(2)-shade(0)), abs(shade(p.Px(2))-shade(0))) > evenDown
 		}) >= 0.8 {
 			straight++
 		}

@@ -48,6 +48,10 @@ func (l *layer) holdsControls(frame image.Rectangle) bool {
 			left, right := b.margins()
 			field := b.lined && !b.isSquare() && b.Min.X > frame.Min.X+l.Px(4) && b.Max.X < frame.Max.X-l.Px(4) &&
 				(len(b.texts) == 0 || left+right > l.Px(24))
+			// Fields that are stacked tightly make a frame together.
+			label := l.labelLeft(b.Rectangle)
+			field = field || b.lined && label != nil && label.Box.Max.X <= frame.Min.X && b.Min.Y > frame.Min.Y+l.Px(12) && len(b.texts) < 2 &&
+				(b.closed || label.endsIn(":"))
 			return field || l.isButton(b) && b.Dx() < frame.Dx()-l.Px(24) || shape.Alike(b.Rectangle, frame, l.Px(6))
 		})
 }
@@ -87,7 +91,7 @@ func (l *layer) cellsOf(band image.Rectangle, row *Row) (cells []*Widget) {
 	for i := range texts {
 		area := band
 		if i+1 < len(texts) {
-			if texts[i+1].Box.Min.X-texts[i].Box.Max.X < l.Px(12) {
+			if texts[i+1].Box.Min.X-texts[i].Box.Max.X < l.Px(14) {
 				continue
 			}
 			area.Max.X = texts[i+1].Box.Min.X - l.Px(4)

@@ -67,7 +67,9 @@ func (l *layer) addTab(area image.Rectangle) bool {
 func (l *layer) addTabsOver(bar image.Rectangle) {
 	active := within(l.texts, image.Rect(bar.Min.X, bar.Min.Y-l.Px(26), bar.Max.X, bar.Min.Y), textBox)
 	middle := shape.Centre(bar)
-	if len(active) != 1 || l.ColourAt(middle.X, middle.Y).Distance(l.ColourAt(middle.X, bar.Min.Y-l.Px(2))) < 60 {
+	// A border is grey, or has the hue of what it surrounds.
+	if len(active) != 1 || l.ColourAt(middle.X, middle.Y).HueDistance(l.ColourAt(middle.X, bar.Min.Y-l.Px(3))) < 60 ||
+		slices.ContainsFunc(l.boxes, func(b *box) bool { return b.shaded && b.closed && active[0].Box.In(b.Rectangle) }) {
 		return
 	}
 	strip := image.Rect(bar.Min.X, active[0].Box.Min.Y-l.Px(8), bar.Max.X, bar.Max.Y)

@@ -107,7 +107,7 @@ func (l *layer) kindOf(frame image.Rectangle) kind {
 	switch {
 	case buttons && tall && (floats || !slices.ContainsFunc(boxes, func(b *box) bool { return !l.isButton(b) }) && l.Interrupts(frame)):
 		return window
-	case buttons || len(within(l.texts, frame, textBox)) == 0:
+	case buttons || len(within(l.texts, frame, textBox)) == 0 || 3*shape.Area(frame) > 2*shape.Area(l.Bounds):
 		return backdrop
 	case floats || tall && l.Interrupts(frame):
 		return popup
