@@ -81,11 +81,11 @@ func (c *currentDesktop) press(ctx context.Context, keys []string) error {
 }
 
 // mouse sends events at Oko's pointer. Where the frame shows no window, it sends nothing: what is really there
-// belongs to the user.
+// belongs to the user. Nor does a window under a modal dialog get anything.
 func (c *currentDesktop) mouse(ctx context.Context, events ...win32.MouseEvent) (sent bool, err error) {
 	at, _ := c.winDesktop.pointer()
 	err = c.inFront(ctx, func(stack scene.Stack) error {
-		if _, shown := stack.Own().At(at); !shown {
+		if window, shown := stack.Own().At(at); !shown || window.Disabled {
 			return nil
 		}
 		if process := win32.RealWindowAt(at).Process(); !c.owns(process) {

@@ -64,7 +64,7 @@ func (h *hiddenDesktop) capture(into *image.RGBA) error {
 		late := time.Now().After(deadline)
 		stack, err := h.arrange(late)
 		if err == nil {
-			err = h.refresh(stack)
+			err = h.refresh(stack, late)
 		}
 		if err == nil {
 			stack.Compose(into, h.pictures)
@@ -103,10 +103,14 @@ func (h *hiddenDesktop) arrange(asIs bool) (scene.Stack, error) {
 }
 
 // refresh takes a new picture of each window. A busy program keeps its last one, as it would on a real screen.
-func (h *hiddenDesktop) refresh(stack scene.Stack) error {
+func (h *hiddenDesktop) refresh(stack scene.Stack, asIs bool) error {
 	pictures := map[uintptr]*image.RGBA{}
 	for _, window := range stack {
-		if !window.Shown.Overlaps(image.Rectangle{Max: h.screen}) {
+		if !window.Shown.Overlaps(image.Rectangle{Max: h.screen}) || window.Shaped && window.ClickThrough {
+			continue // a shadow or an overlay would be printed opaque
+		}
+		if window.Maximised && !window.Foreign && !asIs {
+			pictures[window.Handle] = h.pictures[window.Handle] // it was too busy to be arranged
 			continue
 		}
 		picture, err := h.picture(window)

@@ -73,9 +73,6 @@ func (w *winDesktop) launch(ctx context.Context, c Command) (program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.do(ctx, func(context.Context) error { return win32.Wake() }); err != nil {
-		return nil, err
-	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.life.Err() != nil {

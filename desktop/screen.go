@@ -17,7 +17,7 @@ type screen interface {
 // Capture returns the whole screen, without the pointer. It overwrites and returns reuse if that has the
 // screen's bounds, as an earlier capture has. Otherwise, and for nil, it allocates.
 //
-// On Windows it never returns a frame that lacks a window: it waits a little, then fails with a *CaptureError or,
+// On Windows, if a window is blank or covered, it waits a little and then fails with a *CaptureError or,
 // in the mode Current, a *NotInFrontError or a *SessionError.
 func (d *Desktop) Capture(reuse *image.RGBA) (*image.RGBA, error) {
 	bounds := image.Rectangle{Max: d.Size()}

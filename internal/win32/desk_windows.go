@@ -164,15 +164,6 @@ func (d *Desk) Close() error {
 	return nil
 }
 
-// Wake makes sure that the desktop has its root window. Under Wine the first program to need that starts a helper,
-// which would then die with that program.
-func Wake() error {
-	if windows.GetDesktopWindow() == 0 {
-		return errors.New("the desktop has no root window")
-	}
-	return nil
-}
-
 // ScreenSize returns the size of the primary monitor, whose corner is the origin of the screen's coordinates.
 func ScreenSize() image.Point {
 	return image.Pt(int(win.GetSystemMetrics(win.SM_CXSCREEN)), int(win.GetSystemMetrics(win.SM_CYSCREEN)))
