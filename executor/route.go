@@ -23,7 +23,7 @@ func RouteOf(step scenarios.Step) scenarios.Route {
 func servedByScreen(step scenarios.Step) bool {
 	_, isInput := inputs[step.Action]
 	switch {
-	case step.Action == scenarios.AssertText, step.Action == scenarios.TypeText:
+	case step.Action == scenarios.AssertText, step.Action == scenarios.TypeText, step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview:
 		return true
 	case step.Form != "" || step.FormName != "" || step.Title != "" || step.ObjectName != "" || step.ClickMode != "":
 		// Pixels cannot tell which form they show.

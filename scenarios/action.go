@@ -22,6 +22,9 @@ const (
 	TypeText    Action = "typeText"
 	Wait        Action = "wait"
 	AssertText  Action = "assertText"
+
+	AssertReaction Action = "assertReaction"
+	AssertReview   Action = "assertReview"
 )
 
 // Actions by which a model talks to Oko. They send no input, and a scenario file cannot hold them.

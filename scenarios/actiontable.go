@@ -80,6 +80,9 @@ var actions = map[Action]actionSpec{
 	Wait:        {traits: onScreen, takes: "seconds", doc: "Waits."},
 	AssertText: {traits: onScreen | isCheck, needs: "text", takes: "exists timeout",
 		doc: "Checks that the screen shows a text, or with exists: false that it does not."},
+	AssertReaction: {traits: onScreen | isCheck, takes: "timeout",
+		doc: "Checks that the step before it changed the screen, and with timeout that it did so in time."},
+	AssertReview: {traits: onScreen | isCheck, needs: "finding", doc: "Checks that a review of the screen gives no finding of a kind."},
 
 	AssertConnected: {traits: inBridge, doc: "Connects to TestClient."},
 	OpenNavigationLink: {traits: inBridge, needs: "link|uuid", takes: "kind metadataName targetForm attempts timeout",

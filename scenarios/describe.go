@@ -42,6 +42,10 @@ func describeScreen(s Step) string {
 		return words(string(s.Action), seconds(s.Seconds))
 	case AssertText:
 		return words("check that the screen", option(s.Exists, "shows", "does not show"), quoted(s.Text))
+	case AssertReaction:
+		return words("check that the screen reacted", clause("within", seconds(s.Timeout)))
+	case AssertReview:
+		return words("check that a review finds no", quoted(s.Finding))
 	case Zoom:
 		return words("zoom in", clause("from", at), clause("to", point(s.To)))
 	}

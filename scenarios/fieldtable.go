@@ -109,8 +109,10 @@ var fieldSpecs = map[string]fieldSpec{
 	"checked": {doc: "The state to set. True by default."},
 	"column":  {doc: "The title of the column."},
 
-	"text":            {doc: "The text to look for on the screen, or in the dialog.", expects: true, ownOnly: true},
-	"expected":        {doc: "What the value must be.", expects: true},
+	"text":     {doc: "The text to look for on the screen, or in the dialog.", expects: true, ownOnly: true},
+	"expected": {doc: "What the value must be.", expects: true},
+	"finding": {doc: "The kind of finding.",
+		enum: "error-dialog error-message clipped overlap contrast blank encoding identifier missing-object mixed-alphabet"},
 	"contains":        {doc: "A part that the value must have.", expects: true},
 	"notEmpty":        {doc: "true requires any value.", expects: true},
 	"exists":          {doc: "false requires absence.", expects: true},

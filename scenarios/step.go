@@ -105,6 +105,8 @@ type Expectation struct {
 	Expected *string `json:"expected,omitempty"`
 	Contains string  `json:"contains,omitempty"`
 	NotEmpty bool    `json:"notEmpty,omitempty"`
+	// Finding is the kind of finding that assertReview must not meet.
+	Finding string `json:"finding,omitempty"`
 
 	Exists    *bool `json:"exists,omitempty"`
 	Visible   *bool `json:"visible,omitempty"`

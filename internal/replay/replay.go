@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"time"
 
 	"oko/executor"
 	"oko/internal/journal"
@@ -21,6 +22,8 @@ type Options struct {
 	Reader   executor.Reader
 	Journal  *journal.Journal
 	Vault    *secret.Vault
+	// Review returns what a review of a frame finds of one kind, and where. It is empty if nothing.
+	Review func(ctx context.Context, frame *image.RGBA, kind string) (string, image.Rectangle, error)
 	// From is the index of the first step to run. Those before it are taken as done.
 	From int
 }
@@ -33,6 +36,9 @@ type player struct {
 	// acted is the last step that sent input, and checks are those that have held since.
 	acted  *executor.Evidence
 	checks []executor.Evidence
+	// earlier is the input before acted, and actedAt is when acted began.
+	earlier *executor.Evidence
+	actedAt time.Time
 	// dismissed holds the words of the pop-ups that were closed on the way.
 	dismissed []string
 	// ignored is the last command, if the screen never answered it.
@@ -95,6 +101,9 @@ func (e *stepError) status() verdict.Status {
 
 // next runs the first step or batch, and returns how many steps have passed.
 func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, err error) {
+	if steps[0].Action == scenarios.AssertReaction || steps[0].Action == scenarios.AssertReview {
+		return p.judge(ctx, steps[0])
+	}
 	if steps[0].Action != scenarios.AssertText {
 		// A check of text comes first: it may be about the pop-up.
 		if _, err := p.dismissPopUp(ctx, steps); err != nil {
@@ -111,11 +120,11 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 		if passed++; e.Step.Action.IsCheck() {
 			p.checks = append(p.checks, e)
 		} else {
-			p.acted, p.checks = &e, nil
+			p.earlier, p.acted, p.actedAt, p.checks = p.acted, &e, time.Now().Add(-e.Duration), nil
 			p.pressedDefault = p.pressedDefault || e.Target != nil && e.Target.Default && !meaning.OnlyReads(e.Target.Caption)
 		}
 	}
-	if err != nil || p.scenario.Oko == 0 {
+	if err != nil || p.scenario.Oko == 0 || passed < len(steps) && steps[passed].Action == scenarios.AssertReaction {
 		return passed, err
 	}
 	return passed, p.awaitReaction(ctx, evidence[len(evidence)-1])

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"oko/executor"
 	"oko/internal/replay"
+	"oko/internal/review"
 	"oko/scenarios"
 	"oko/testclient/bridge"
 )
@@ -40,5 +42,17 @@ func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
 	}
 	return replay.Run(ctx, scenario, replay.Options{
 		Executor: w.executor(scenario.Oko > 0, w.restraint()), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
+		Review: w.Review,
 	})
+}
+
+// Review serves a scenario's assertReview.
+func (w *Work) Review(ctx context.Context, frame *image.RGBA, kind string) (string, image.Rectangle, error) {
+	found, err := review.Check(ctx, frame, w.Reader, w.Config.Lang)
+	for _, f := range found {
+		if string(f.Kind) == kind {
+			return f.Message, f.Box, err
+		}
+	}
+	return "", image.Rectangle{}, err
 }

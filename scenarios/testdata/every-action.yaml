@@ -16,6 +16,8 @@ steps:
   - {name: 'press ctrl+s', action: pressKey, key: ctrl+s}
   - {name: 'wait 2 s', action: wait, seconds: 2}
   - {name: 'check that the screen does not show "Ошибка"', action: assertText, text: Ошибка, exists: false}
+  - {name: 'check that the screen reacted within 5 s', action: assertReaction, timeout: 5}
+  - {name: 'check that a review finds no "clipped"', action: assertReview, finding: clipped}
   - {name: 'connect to TestClient', action: assertConnected}
   - {name: 'open e1cib/list/Справочник.Склады', action: openNavigationLink, link: e1cib/list/Справочник.Склады}
   - {name: 'open catalog Склады ${env:ID}', action: openNavigationLink, kind: catalog, metadataName: Склады, uuid: '${env:ID}'}
