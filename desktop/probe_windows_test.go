@@ -78,6 +78,9 @@ var (
 	probeFrame, paneArea, dialogFrame = image.Rect(100, 100, 600, 450), image.Rect(200, 100, 400, 200), image.Rect(500, 300, 800, 600)
 )
 
+// taken is not on a stack, which could move while Windows calls back into Go.
+var taken win.MSG
+
 // playProbe shows a window that prints its input. The right button opens a menu, F2 a modal dialog, F3 a window
 // that is not modal, and F9 makes it busy for three seconds.
 func playProbe(title string, maximised bool) {
@@ -101,11 +104,11 @@ func playProbe(title string, maximised bool) {
 				time.Sleep(3 * time.Second)
 			case message == win.WM_CLOSE && w != main:
 				win.EnableWindow(main, true)
-				fallthrough
-			default:
-				return win.DefWindowProc(w, message, wParam, lParam)
+				win.DestroyWindow(w)
 			case message == win.WM_DESTROY && w == main:
 				win.PostQuitMessage(0)
+			default:
+				return win.DefWindowProc(w, message, wParam, lParam)
 			}
 			return 0
 		}
@@ -120,9 +123,9 @@ func playProbe(title string, maximised bool) {
 		win.ShowWindow(main, win.SW_MAXIMIZE)
 	}
 	fmt.Println("ready")
-	for message := new(win.MSG); win.GetMessage(message, 0, 0, 0) > 0; {
-		win.TranslateMessage(message)
-		win.DispatchMessage(message)
+	for win.GetMessage(&taken, 0, 0, 0) > 0 {
+		win.TranslateMessage(&taken)
+		win.DispatchMessage(&taken)
 	}
 }
 

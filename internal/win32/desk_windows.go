@@ -42,7 +42,7 @@ type Desk struct {
 
 // OwnDesk returns the desktop that this process runs on.
 func OwnDesk() (*Desk, error) {
-	return onThread(context.Background(), nil, func(home windows.Handle) (*Desk, error) { return newDesk(home) })
+	return onThread(context.Background(), nil, newDesk)
 }
 
 // CreateDesk makes a desktop. Its name is random, because a name that is taken would open that desktop.

@@ -1,3 +1,4 @@
+//nolint:gocritic // mkwinsyscall reads comments that start with //sys
 package win32
 
 // These calls are missing from x/sys and lxn/win, or lxn/win drops their errors or binds them wrongly.

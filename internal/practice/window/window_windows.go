@@ -23,6 +23,9 @@ type frame struct {
 	events chan Event
 	closed chan struct{}
 	size   image.Point
+	// Windows writes these two in calls that come back into Go. On a goroutine's stack they could move meanwhile.
+	message  win.MSG
+	painting win.PAINTSTRUCT
 	// surrogate is the first half of a character that comes in two messages.
 	surrogate rune
 
@@ -38,10 +41,9 @@ func open(title string) (Window, error) {
 		defer close(f.events)
 		err := f.create(title)
 		created <- err
-		var message win.MSG
-		for err == nil && win.GetMessage(&message, 0, 0, 0) > 0 {
-			win.TranslateMessage(&message)
-			win.DispatchMessage(&message)
+		for err == nil && win.GetMessage(&f.message, 0, 0, 0) > 0 {
+			win.TranslateMessage(&f.message)
+			win.DispatchMessage(&f.message)
 		}
 	}()
 	return f, <-created
@@ -109,9 +111,8 @@ func (f *frame) receive(handle win.HWND, message uint32, wParam, lParam uintptr)
 	case win.WM_SIZE:
 		f.resized(pointOf(lParam))
 	case win.WM_PAINT:
-		var paint win.PAINTSTRUCT
-		f.paint(win.BeginPaint(handle, &paint))
-		win.EndPaint(handle, &paint)
+		f.paint(win.BeginPaint(handle, &f.painting))
+		win.EndPaint(handle, &f.painting)
 	case win.WM_PRINTCLIENT:
 		f.paint(win.HDC(wParam))
 	case win.WM_NULL:
