@@ -50,6 +50,12 @@ func (p *player) examine(ctx context.Context, index int, e executor.Evidence, re
 	if a := p.acted; a != nil && a.Route == scenarios.ViaTestClient && a.Step.Button != nil && perception.Diff(a.Before, e.After).None() {
 		f.Ignored = &a.Step
 	}
+	if a := p.acted; a != nil && a.Target != nil && a.Target.Popup && p.earlier != nil {
+		// A menu closes whether its command works or not.
+		if reacted, err := p.differs(ctx, p.earlier.Before, e.After); err == nil && !reacted {
+			f.Ignored = &a.Step
+		}
+	}
 	if scene, err := p.Reader.Scan(ctx, e.After); err == nil {
 		if dialog, open := meaning.Front(scene); open && (dialog.Message || dialog.IsFault()) {
 			f.Dialog, f.Expected = &dialog, p.expects(ctx, e, dialog)

@@ -14,6 +14,7 @@ import (
 
 // ui runs a UI scenario on a fresh start of the application.
 func (w *Work) ui(ctx context.Context, scenario *scenarios.Scenario) error {
+	scenario = w.onTrial(scenario)
 	if err := w.keepScenario("scenario-"+w.result.ID+".ui.json", scenario); err != nil {
 		return err
 	}
@@ -28,12 +29,16 @@ func (w *Work) ui(ctx context.Context, scenario *scenarios.Scenario) error {
 		// Our steps wait for their targets.
 		connect.SettleSeconds = new(0.0)
 	}
-	return w.withStartup(ctx, connect, func(ctx context.Context) error { return w.Steps(ctx, scenario) })
+	return w.withStartup(ctx, connect, func(ctx context.Context) error { return w.play(ctx, scenario) })
 }
 
 // Steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it,
 // unless there is a Restraint.
 func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
+	return w.stepsFrom(ctx, scenario, 0)
+}
+
+func (w *Work) stepsFrom(ctx context.Context, scenario *scenarios.Scenario, from int) error {
 	if client := w.Session.TestClient; client != nil {
 		semantic := slices.DeleteFunc(replay.Routed(scenario), func(s scenarios.Step) bool { return executor.RouteOf(s) != scenarios.ViaTestClient })
 		if err := client.Supports(semantic); err != nil {
@@ -42,7 +47,7 @@ func (w *Work) Steps(ctx context.Context, scenario *scenarios.Scenario) error {
 	}
 	return replay.Run(ctx, scenario, replay.Options{
 		Executor: w.executor(scenario.Oko > 0, w.restraint()), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
-		Review: w.Review,
+		Review: w.Review, From: from,
 	})
 }
 
