@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,10 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 			// The screen after the batch must still show what was checked.
 			break
 		}
+		if e.o.Guard != nil && len(batch) > 0 && mayPress(step) {
+			// The guard judges such a step by the screen that it meets, which the steps before it may change.
+			break
+		}
 		step, err = secret.FillIn(step, e.o.Fill)
 		if err != nil {
 			err = &RefusedError{err.Error()}
@@ -53,6 +58,11 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 		batch = append(batch, step)
 	}
 	return batch, nil
+}
+
+func mayPress(step scenarios.Step) bool {
+	return step.Key != "" || step.Value != nil && strings.ContainsAny(*step.Value, "\r\n") ||
+		!step.Action.IsCheck() && cmp.Or(step.Button, step.Element, step.DialogButton) != nil
 }
 
 // batch sends the leading semantic steps to TestClient together: each batch costs a start of 1C.

@@ -108,7 +108,7 @@ func (a *agent) handler(step scenarios.Step) handler {
 // perform runs the first step or batch, and returns how many steps that took up and whether they all held.
 func (a *agent) perform(ctx context.Context, t *turn, steps []scenarios.Step) (taken int, ok bool, err error) {
 	a.Journal.Begin(steps[0], 0)
-	if steps[0].Element != nil {
+	if steps[0].Element != nil && steps[0].Timeout == 0 {
 		steps[0].Timeout = captionWait
 	}
 	evidence, err := a.Executor.Perform(ctx, steps, a.guardFrame(t, steps[0]))

@@ -23,6 +23,8 @@ type job struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	done    chan struct{}
+	// session is set for a job that its caller drives.
+	session *Session
 
 	mu     sync.Mutex
 	state  Job

@@ -46,9 +46,8 @@ type Queue struct {
 
 	mu sync.Mutex
 	// active holds the jobs that have not ended. The others are read from their files.
-	active   map[string]*job
-	waiting  []*job
-	sessions map[string]*Session
+	active  map[string]*job
+	waiting []*job
 	// desktops counts the places in use, in all and by caller.
 	desktops int
 	inUse    map[*Caller]int
@@ -67,7 +66,7 @@ func New(o Options) (*Queue, error) {
 	}
 	q := &Queue{
 		o: o, dir: dir, outboxes: map[string]*outbox{},
-		active: map[string]*job{}, sessions: map[string]*Session{}, inUse: map[*Caller]int{},
+		active: map[string]*job{}, inUse: map[*Caller]int{},
 	}
 	q.life, q.stop = context.WithCancelCause(context.Background())
 	for _, c := range o.Callers {
@@ -123,19 +122,20 @@ func (q *Queue) dispatch() {
 	for len(q.waiting) > 0 && q.desktops < q.o.Config.Server.Limits.Desktops {
 		j := slices.MinFunc(q.waiting, func(a, b *job) int { return q.inUse[a.caller] - q.inUse[b.caller] })
 		q.waiting = slices.DeleteFunc(q.waiting, func(other *job) bool { return other == j })
-		q.take(j.caller)
-		q.working.Go(func() {
-			state := q.perform(j)
-			q.release(j.caller)
-			q.finish(j, state)
-		})
+		q.start(j)
 	}
 }
 
-// take needs the lock.
-func (q *Queue) take(c *Caller) {
+// start needs the lock.
+func (q *Queue) start(j *job) {
 	q.desktops++
-	q.inUse[c]++
+	q.inUse[j.caller]++
+	q.working.Go(func() {
+		state := q.perform(j)
+		// Whoever sees the job completed finds its place free.
+		q.release(j.caller)
+		q.finish(j, state)
+	})
 }
 
 func (q *Queue) release(c *Caller) {

@@ -85,7 +85,7 @@ func (q *Queue) store(c *Caller, state Job, posted int) {
 	if err := writeJSON(filepath.Join(q.dirOf(c, state.ID), jobFile), state); err != nil {
 		q.o.Warn(fmt.Errorf("job %s could not be stored: %w", state.ID, err))
 	}
-	if box := q.outboxes[c.Name]; box != nil {
+	if box := q.outboxes[c.Name]; box != nil && state.Kind != Driven {
 		for i := posted; i < len(state.Cases); i++ {
 			box.add(state, i)
 		}

@@ -16,7 +16,9 @@ import (
 	"github.com/natefinch/atomic"
 
 	"oko/internal/excerpt"
+	"oko/internal/guard"
 	"oko/internal/journal"
+	"oko/internal/recorder"
 	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/secret"
@@ -89,6 +91,21 @@ type recording struct {
 	steps []scenarios.Step
 	// repeats says why a replay would do the task's work a second time, and is empty if it would not.
 	repeats string
+}
+
+func (w *Work) finishRecording(ctx context.Context, tape *recorder.Recorder, watch *guard.Guard) (recorded recording, err error) {
+	var warnings []string
+	recorded.steps, warnings, err = tape.Finish(ctx)
+	for _, warning := range warnings {
+		w.Journal.Notef(journal.Warning, "in the recording, %s", warning)
+	}
+	switch {
+	case !w.Session.OneC:
+		recorded.repeats = "Oko cannot tell what a program has written"
+	case watch.Writes() > 0:
+		recorded.repeats = "the run may have written to the base"
+	}
+	return recorded, err
 }
 
 // save keeps what a task that passed has recorded.

@@ -90,19 +90,7 @@ func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (r
 	if err := agent.Run(ctx, work, options); err != nil || task.Save == nil {
 		return recorded, err
 	}
-
-	var warnings []string
-	recorded.steps, warnings, err = tape.Finish(ctx)
-	for _, warning := range warnings {
-		w.Journal.Notef(journal.Warning, "in the recording, %s", warning)
-	}
-	switch {
-	case !w.Session.OneC:
-		recorded.repeats = "Oko cannot tell what a program has written"
-	case watch.Writes() > 0:
-		recorded.repeats = "the run may have written to the base"
-	}
-	return recorded, err
+	return w.finishRecording(ctx, tape, watch)
 }
 
 func (s Setup) checkTask(task Task) error {
