@@ -10,11 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
-	"oko/internal/excerpt"
 	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/runner"
-	"oko/internal/verdict"
 )
 
 // settingFlags override oko.yaml.
@@ -87,34 +85,5 @@ func (c *cli) execute(cmd *cobra.Command, f *runFlags, start func(runner.Setup, 
 	if errors.As(err, new(runner.UsageError)) {
 		return err
 	}
-	if err != nil {
-		c.complain(err)
-	}
-	if f.json {
-		written, _ := report.JSON(summary) // it has been written to its file already
-		c.printf("%s", written)
-	} else {
-		c.printSummary(summary)
-	}
-	return exit(summary.Status.ExitCode())
-}
-
-func (c *cli) printSummary(s report.Summary) {
-	for _, scenario := range s.Scenarios {
-		c.printf("%-11s %s\n", scenario.Status, excerpt.Line(scenario.Name, 100))
-	}
-	if s.Status == verdict.Passed {
-		c.printf("passed\n")
-	} else {
-		c.printf("%s: %s\n", s.Status, excerpt.Line(s.Error.Message, 4000))
-	}
-	switch {
-	case s.Saved == nil:
-	case s.Saved.Proved:
-		c.printf("Saved %s, proved by a replay.\n", s.Saved.Path)
-	default:
-		c.printf("Saved %s, not replayed: %s.\n", s.Saved.Path, s.Saved.Note)
-	}
-	c.printf("Steps: %d, model calls: %d, TestClient batches: %d, time: %.1f s\nReport: %s\n",
-		s.Steps, s.ModelCalls, s.TestClientBatches, float64(s.DurationMs)/1000, s.Artifacts.Report)
+	return c.conclude(summary, err, f.json)
 }

@@ -199,7 +199,7 @@ scenarios:
     ui: {steps: [{action: assertText, text: Закупки}]}
 `)
 	summary := h.start("run", "tests", "--practice").ends(1, "1 of 3 scenarios passed")
-	if len(summary.Scenarios) != 2 || h.read("out/002--первый/worker.json") == "" {
+	if summary.Counts["skipped"] != 1 || h.read("out/002--первый/worker.json") == "" {
 		t.Errorf("%+v", summary.Scenarios)
 	}
 	h.contains(h.read("out/report.html"), "&lt;первый&gt;")

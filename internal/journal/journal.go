@@ -179,3 +179,6 @@ func (j *Journal) Finish(stage Stage, message string) Record {
 	j.emit(Event{Stage: stage, Message: message, Final: true})
 	return Record{Began: j.began.UTC(), Ended: time.Now().UTC(), Events: j.events, Steps: j.steps, FrameErr: j.frameErr}
 }
+
+// Discard returns a journal that nobody hears and that need not be finished.
+func Discard(vault *secret.Vault) *Journal { return &Journal{o: Options{Vault: vault}} }

@@ -11,12 +11,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/natefinch/atomic"
 
+	"oko/internal/allure"
+	"oko/internal/junit"
 	"oko/internal/picture"
 )
 
@@ -35,12 +38,18 @@ const (
 
 var reserved = []string{
 	SummaryFile, PageFile, progressFile, workerFile, diagnosticsFile, screenshotFile, "compiled.ui.json", "frames/[0-9][0-9][0-9][0-9].png",
+	junit.FileName, allure.Dir + "/" + allure.CategoriesFile, allure.Dir + "/" + allure.EnvironmentFile,
 }
+
+// frameName matches what SaveFrame returns.
+var frameName = regexp.MustCompile(`^frames/\d+\.png$`)
 
 // Folder is where a run's files go. It is safe for concurrent use.
 type Folder struct {
 	// Dir is an absolute path.
 	Dir string
+	// inner is set inside another run's folder. Only the top has the reports for CI, which would count a test twice.
+	inner bool
 
 	mu     sync.Mutex
 	ours   map[string]bool
@@ -76,8 +85,10 @@ func Claim(dir string) (*Folder, error) {
 
 // inTheWay finds somebody's file under a name that a run needs.
 func inTheWay(root *os.Root) (name string, found bool) {
-	if info, err := root.Lstat(framesDir); err == nil && !info.IsDir() {
-		return framesDir, true
+	for _, dir := range []string{framesDir, allure.Dir} {
+		if info, err := root.Lstat(dir); err == nil && !info.IsDir() {
+			return dir, true
+		}
 	}
 	earlier := manifest(root, ".")
 	for _, pattern := range reserved {
@@ -115,11 +126,18 @@ func (f *Folder) Sub(name string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	sub.inner = true
 	return sub, f.list(name + "/")
 }
 
 // Path returns the absolute path of a file in the folder.
 func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
+
+func (f *Folder) holds(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.ours[name]
+}
 
 func (f *Folder) list(name string) error {
 	f.mu.Lock()

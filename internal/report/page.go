@@ -19,14 +19,30 @@ import (
 	"oko/scenarios"
 )
 
-//go:embed pages/*
+//go:embed pages/*.html
 var pageFiles embed.FS
 
 var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"duration": duration, "value": value, "base": filepath.Base,
 	"meaning": func(s verdict.Status) string { return meanings[s] },
-	"route":   func(r scenarios.Route) string { return strings.ReplaceAll(string(r), "testclient", "TestClient") },
-}).ParseFS(pageFiles, "pages/*"))
+	"route":   routeName, "diff": diffLines, "join": strings.Join, "scriptSource": scriptSource,
+	"inc": func(n int) int { return n + 1 },
+}).ParseFS(pageFiles, "pages/*.html"))
+
+func routeName(r scenarios.Route) string {
+	return strings.ReplaceAll(string(r), "testclient", "TestClient")
+}
+
+// diffLine is a line of a unified diff, with the class that colours it.
+type diffLine struct{ Class, Text string }
+
+func diffLines(diff string) []diffLine {
+	var lines []diffLine
+	for line := range strings.Lines(diff) {
+		lines = append(lines, diffLine{map[byte]string{'+': "added", '-': "removed", '@': "facts"}[line[0]], line})
+	}
+	return lines
+}
 
 var meanings = map[verdict.Status]string{
 	verdict.Passed:      "Every scenario passed",
@@ -68,11 +84,17 @@ type runPage struct {
 	Warnings  []journal.Event
 	Cards     []card
 	LastFrame string
+	// Replayed is set if a recording was run again, whatever came of that.
+	Replayed bool
 }
 
 // Meaning says what the verdict means, and for a pass what it rests on.
 func (p runPage) Meaning() string {
 	switch {
+	case p.Summary.Healed:
+		return "The scenario failed as written, and passed after a repair: see that the repair is right"
+	case p.Summary.Flaky:
+		return "The scenario passed only when it was run again"
 	case p.Reason != nil:
 		return meanings[p.Reason.Status]
 	case p.Server || slices.ContainsFunc(p.Checks, func(c check) bool { return c.Author == journal.ByUser }):
@@ -106,14 +128,14 @@ type figure struct {
 
 func (f *Folder) writePage(r Run, s Summary, lastFrame string) error {
 	size := f.frameSize()
-	page := runPage{Run: r, Summary: s, LastFrame: lastFrame, Cards: cards(r.Steps, size)}
+	page := runPage{Run: r, Summary: s, LastFrame: lastFrame, Cards: cards(r.Steps, size), Replayed: f.holds("replay/")}
 	for _, step := range r.Steps {
 		page.Server = page.Server || step.Route == "server"
 		if step.Check {
 			page.Checks = append(page.Checks, check{Step: step, Crop: crop(step, size), Size: size})
 		}
 	}
-	if last := len(r.Steps) - 1; r.Reason != nil && last >= 0 && r.Steps[last].Error != "" {
+	if last := len(r.Steps) - 1; (r.Reason != nil || s.Healed) && last >= 0 && r.Steps[last].Error != "" {
 		page.Culprit = r.Steps[last].Index
 	}
 	for _, e := range r.Events {

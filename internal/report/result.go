@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 
 	"oko/internal/heal"
 	"oko/internal/journal"
+	"oko/internal/junit"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/triage"
 	"oko/internal/verdict"
@@ -23,6 +26,16 @@ type Run struct {
 	// Name is the task, or the scenario's name, and Scenario is the path of its file.
 	Name, Scenario string
 	Target         string
+	// Item names the scenario among those of a suite file.
+	Item string
+	Tags []string
+	// Lang is the language of Triage and Healing.
+	Lang lang.Language
+	// Worker counts from 1 in a suite. Warm is set if the client was taken over from an earlier scenario.
+	Worker int
+	Warm   bool
+	// Attempts are the scenario's earlier runs, none of which passed.
+	Attempts []Summary
 	// Reason is nil for a pass.
 	Reason *verdict.Error
 	journal.Record
@@ -89,8 +102,28 @@ type Summary struct {
 	Healed  bool              `json:"healed,omitempty"`
 	Triage  *triage.Diagnosis `json:"triage,omitempty"`
 	Healing *heal.Result      `json:"healing,omitempty"`
-	// Scenarios is set when the run had several.
-	Scenarios []Summary `json:"scenarios,omitempty"`
+
+	StartedAt time.Time     `json:"startedAt,omitzero"`
+	Target    string        `json:"target,omitempty"`
+	Lang      lang.Language `json:"lang,omitempty"`
+	// File is the scenario's path from the working folder, with forward slashes.
+	File string   `json:"file,omitempty"`
+	Item string   `json:"item,omitempty"`
+	Tags []string `json:"tags,omitempty"`
+	// Folder is the run's own inside a suite's, and Picture is the frame in it that tells the most.
+	Folder  string `json:"folder,omitempty"`
+	Picture string `json:"picture,omitempty"`
+	Worker  int    `json:"worker,omitempty"`
+	Warm    bool   `json:"warm,omitempty"`
+	// Flaky is set if the scenario passed only after its Attempts.
+	Flaky    bool      `json:"flaky,omitempty"`
+	Attempts []Summary `json:"attempts,omitempty"`
+
+	// The rest is set for a suite. Counts goes by status, and by the marks "flaky" and "healed".
+	Counts    map[string]int `json:"counts,omitzero"`
+	Selection *Selection     `json:"selection,omitempty"`
+	Problems  []Problem      `json:"problems,omitempty"`
+	Scenarios []Summary      `json:"scenarios,omitempty"`
 }
 
 // Tokens is what the model's requests cost.
@@ -152,6 +185,11 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 		Name:      r.Name, Steps: len(r.Steps), ModelCalls: r.Usage.Calls, TestClientBatches: r.Batches, Saved: r.Saved,
 		Tokens: Tokens{r.Usage.PromptTokens, r.Usage.CompletionTokens, r.Usage.Estimated},
 		Triage: r.Triage, Healing: r.Healing, Healed: r.Healing != nil && r.Healing.Healed,
+		StartedAt: r.Began, Target: r.Target, Lang: r.Lang, File: junit.Path(r.Scenario), Item: r.Item, Tags: r.Tags,
+		Worker: r.Worker, Warm: r.Warm, Attempts: r.Attempts,
+	}
+	if s.Flaky = r.Reason == nil && len(r.Attempts) > 0 && !s.Healed; f.inner {
+		s.Folder = filepath.Base(f.Dir)
 	}
 	for i, step := range r.Steps {
 		if step.Status == verdict.Passed {
@@ -171,24 +209,45 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 		lastFrame, err = f.SaveFrame(r.LastScreen)
 		problems = append(problems, err, bmp.Encode(&screenshot, r.LastScreen), f.Write(screenshotFile, screenshot.Bytes()))
 	}
-	problems = append(problems, f.WriteJSON(workerFile, workerOf(r, s)), f.writePage(r, s, lastFrame))
-	return f.conclude(s, errors.Join(problems...))
+	if s.Picture = lastFrame; r.Triage != nil && r.Triage.Picture != "" {
+		s.Picture = r.Triage.Picture
+	}
+	problems = append(problems, f.WriteJSON(workerFile, workerOf(r, s)))
+	s.spoil(errors.Join(problems...))
+	problems = append(problems, f.writeAllure(s))
+	if s.spoil(errors.Join(problems...)); r.Reason == nil {
+		r.Reason = s.Error
+	}
+	return f.conclude(s, errors.Join(problems...), f.writePage(r, s, lastFrame))
 }
+
+const reportFailure = "ReportFailure"
 
 func unstored(err error) *verdict.Error {
-	return verdict.Errorf(verdict.Broken, "ReportFailure", "the results could not be stored: %v", err)
+	return verdict.Errorf(verdict.Broken, reportFailure, "the results could not be stored: %v", err)
 }
 
-// conclude writes the summary. A pass whose evidence could not be stored is no verdict.
-func (f *Folder) conclude(s Summary, err error) (Summary, error) {
-	spoil := func() {
-		if err != nil && s.Status == verdict.Passed {
-			s.Status, s.Error = verdict.Broken, unstored(err)
-		}
+// spoil takes a pass away if its evidence could not be stored.
+func (s *Summary) spoil(err error) {
+	if err == nil || s.Status != verdict.Passed {
+		return
 	}
-	spoil()
+	s.Status, s.Error, s.Flaky = verdict.Broken, unstored(err), false
+	if s.Counts != nil {
+		s.Problems = append(s.Problems, Problem{s.Status, s.Error.Type, s.Error.Message})
+	}
+}
+
+// conclude writes what programs read: junit.xml, and the summary last.
+func (f *Folder) conclude(s Summary, err, pageErr error) (Summary, error) {
+	if err = errors.Join(err, pageErr); pageErr != nil {
+		s.Artifacts.Report = ""
+	}
+	s.spoil(err)
+	err = errors.Join(err, f.writeJUnit(s))
+	s.spoil(err)
 	err = errors.Join(err, f.WriteJSON(SummaryFile, s))
-	spoil()
+	s.spoil(err)
 	return s, err
 }
 

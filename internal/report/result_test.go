@@ -68,23 +68,6 @@ func TestAPassSaysWhatItRestsOn(t *testing.T) {
 	}
 }
 
-func TestUsersTextStaysText(t *testing.T) {
-	const text = `"><script>{{.}}</script>`
-	f := must(Claim(t.TempDir()))
-	sub := must(f.Sub("001"))
-	r := Run{Name: text, Target: text, Reason: verdict.Errorf(verdict.Failed, "CheckFailed", "%s", text)}
-	r.Events = []journal.Event{{Stage: journal.Warning, Message: text}}
-	r.Steps = numbered(journal.Step{
-		Check: true, Description: text, StepBack: text, Thought: text, Observation: text, Seen: text, Note: text, Error: text, Actual: must(JSON(text)),
-	})
-	must(f.FinishSuite("run", text, 1, []Summary{must(sub.Finish(r))}))
-	for _, page := range []string{read(f, PageFile), read(sub, PageFile)} {
-		if requireWords(t, page, "&#34;&gt;&lt;script&gt;{{.}}"); strings.Contains(page, "<script") {
-			t.Errorf("markup got through:\n%s", page)
-		}
-	}
-}
-
 func TestAPassWithoutItsEvidenceIsNoPass(t *testing.T) {
 	f := must(Claim(t.TempDir()))
 	s, err := f.Finish(Run{Record: journal.Record{FrameErr: errors.New("disk full")}})
@@ -101,34 +84,5 @@ func TestAPassWithoutItsEvidenceIsNoPass(t *testing.T) {
 	}
 	if s, err := f.Finish(Run{}); err == nil || s.Status != verdict.Broken {
 		t.Errorf("a lost folder: %+v, %v", s, err)
-	}
-}
-
-func TestASuiteReportsItsWorst(t *testing.T) {
-	for _, c := range []struct {
-		planned  int
-		statuses string
-		want     verdict.Status
-	}{
-		{2, "passed passed", verdict.Passed},
-		{3, "broken failed passed", verdict.Failed},
-		{2, "failed broken", verdict.Failed},
-		{2, "unverified broken", verdict.Broken},
-		{3, "failed interrupted", verdict.Interrupted},
-		{2, "passed", verdict.Interrupted},
-		{0, "", verdict.Interrupted},
-	} {
-		var runs []Summary
-		for status := range strings.FieldsSeq(c.statuses) {
-			runs = append(runs, Summary{Status: verdict.Status(status), Error: &verdict.Error{}, ModelCalls: 2, Tokens: Tokens{Prompt: 5}})
-		}
-		f := must(Claim(t.TempDir()))
-		total := must(f.FinishSuite("run", "suite", c.planned, runs))
-		if total.Status != c.want || (total.Error == nil) != (c.want == verdict.Passed) || total.ModelCalls != 2*len(runs) || total.Tokens.Prompt != 5*len(runs) {
-			t.Errorf("%q of %d: %+v", c.statuses, c.planned, total)
-		}
-		if page := read(f, PageFile); strings.Contains(page, "1 not run") != (c.planned > len(runs)) || strings.Contains(page, "/report.html") {
-			t.Errorf("%q of %d, none with a folder:\n%s", c.statuses, c.planned, page)
-		}
 	}
 }

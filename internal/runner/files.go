@@ -7,15 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
+	"strconv"
 
 	"oko/executor"
 	"oko/internal/journal"
 	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/serverrun"
-	"oko/internal/verdict"
 	"oko/scenarios"
 	"oko/testclient/bridge"
 )
@@ -25,25 +24,22 @@ type testCase struct {
 	name string
 	file *scenarios.File
 	body func(context.Context, *Work) error
+	// index and item are the case's place and name in a suite file.
+	index int
+	item  string
+	tags  []string
+	// mayShare is set if the case may take a client over, or leave its own to the next.
+	mayShare bool
 }
 
-// Run runs scenario files, each on a fresh start of the application. A UsageError means that nothing was
-// started; any other error comes with the summary.
+// Run runs those of the scenario files that Setup.Suite chooses, each on a clean application. A UsageError means
+// that nothing was started; any other error comes with the summary.
 func Run(ctx context.Context, s Setup, files []*scenarios.File) (report.Summary, error) {
-	var cases []testCase
-	var problems []error
-	needsApplication := false
-	for _, file := range files {
-		cases, problems = append(cases, s.casesOf(file)...), append(problems, s.checkFile(file))
-		needsApplication = needsApplication || file.Server == nil
+	chosen, selection, err := s.choose(files)
+	if err = errors.Join(err, s.checkSuite()); err == nil {
+		err = s.checkFiles(chosen)
 	}
-	if needsApplication {
-		problems = append(problems, s.checkTarget())
-	}
-	if len(cases) == 0 {
-		problems = append(problems, errors.New("there is no scenario to run"))
-	}
-	if err := errors.Join(problems...); err != nil {
+	if err != nil {
 		return report.Summary{}, UsageError{err}
 	}
 	runID := bridge.NewJobID()
@@ -51,82 +47,83 @@ func Run(ctx context.Context, s Setup, files []*scenarios.File) (report.Summary,
 	if err != nil {
 		return report.Summary{}, err
 	}
-	if c := cases[0]; len(files) == 1 && c.file.Suite == nil {
-		return s.execute(ctx, folder, report.Run{ID: runID, Name: c.name, Scenario: c.file.Path}, c.body)
+	if len(files) > 1 || files[0].Suite != nil || s.Suite.Retries > 0 || s.Suite.Shard != (Shard{}) {
+		return s.runSuite(ctx, folder, report.Suite{ID: runID, Selection: &selection}, chosen)
 	}
-	name := fmt.Sprintf("%d scenarios", len(cases))
-	if len(files) == 1 {
-		name = nameOf(files[0].Suite.Name, files[0])
+	c := s.casesOf(files[0])[0]
+	summary, err := s.execute(ctx, folder, s.runOf(c, runID), s.healing(ctx, c.file, c.index, c.body))
+	if s.Suite.Finished != nil && summary.Status != "" {
+		s.Suite.Finished(summary, 1, 1)
 	}
-	summaries, err := s.runCases(ctx, folder, cases)
-	total, totalErr := folder.FinishSuite(runID, s.Vault.Mask(name), len(cases), summaries)
-	return total, errors.Join(err, totalErr)
+	return summary, err
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN._-]+`)
-
-func (s Setup) runCases(ctx context.Context, folder *report.Folder, cases []testCase) ([]report.Summary, error) {
-	var summaries []report.Summary
-	var problems []error
-	var failedFast *scenarios.File
-	for i, c := range cases {
-		if ctx.Err() != nil || c.file == failedFast {
-			continue
-		}
-		name := []rune(unsafeInName.ReplaceAllString(s.Vault.Mask(c.name), "-"))
-		var summary report.Summary
-		sub, err := folder.Sub(strings.TrimRight(fmt.Sprintf("%03d-%s", i+1, string(name[:min(len(name), 60)])), ".-"))
-		if err == nil {
-			summary, err = s.execute(ctx, sub, report.Run{ID: bridge.NewJobID(), Name: c.name, Scenario: c.file.Path}, c.body)
-		}
-		if summary.Status == "" {
-			summary = report.Summary{Name: s.Vault.Mask(c.name), Status: verdict.Broken, Error: verdict.Errorf(verdict.Broken, "ReportFailure", "%v", err)}
-		} else {
-			problems = append(problems, err)
-		}
-		summaries = append(summaries, summary)
-		if summary.Status != verdict.Passed && c.file.Suite != nil && c.file.Suite.FailFast {
-			failedFast = c.file
-		}
+func (s Setup) runOf(c testCase, id string) report.Run {
+	run := report.Run{ID: id, Name: c.name, Scenario: c.file.Path, Item: s.Vault.Mask(c.item)}
+	for _, tag := range c.tags {
+		run.Tags = append(run.Tags, s.Vault.Mask(tag))
 	}
-	return summaries, errors.Join(problems...)
+	return run
 }
 
 func nameOf(name string, file *scenarios.File) string { return cmp.Or(name, filepath.Base(file.Path)) }
 
 func (s Setup) casesOf(file *scenarios.File) []testCase {
+	c := testCase{file: file, tags: tagsOf(file)}
 	switch {
 	case file.UI != nil:
-		return []testCase{{nameOf(file.UI.Name, file), file, func(ctx context.Context, w *Work) error {
+		c.name, c.mayShare = nameOf(file.UI.Name, file), mayShare(&scenarios.Hybrid{UI: file.UI})
+		c.body = func(ctx context.Context, w *Work) error {
 			w.Journal.Plan(len(file.UI.Steps))
 			return w.ui(ctx, file.UI)
-		}}}
+		}
 	case file.Server != nil:
-		return []testCase{{nameOf(file.Server.Name, file), file, func(ctx context.Context, w *Work) error {
+		c.name = nameOf(file.Server.Name, file)
+		c.body = func(ctx context.Context, w *Work) error {
 			w.Journal.Doingf(journal.Server, "sending server commands")
-			return w.stage("scenario", w.serverSession().Run(ctx, file.Server))
-		}}}
+			return w.send(ctx, "scenario", w.serverSession().Run, file.Server)
+		}
 	case file.Hybrid != nil:
-		return []testCase{{nameOf(file.Hybrid.Name, file), file, func(ctx context.Context, w *Work) error {
-			return w.hybrid(ctx, w.serverSession(), file.Hybrid)
-		}}}
+		c.name, c.mayShare = nameOf(file.Hybrid.Name, file), mayShare(file.Hybrid)
+		c.body = func(ctx context.Context, w *Work) error { return w.hybrid(ctx, w.serverSession(), file.Hybrid) }
+	default:
+		return s.itemsOf(file)
 	}
-	// The items of a suite share their server aliases.
+	return []testCase{c}
+}
+
+// itemsOf returns the cases of a suite file. They share their server aliases, so they must run in order.
+func (s Setup) itemsOf(file *scenarios.File) []testCase {
 	var current *Work
 	server := s.serverSession(func(step serverrun.StepReport) { current.serverStep(step) })
 	var cases []testCase
 	for i, item := range file.Suite.Items {
-		name := cmp.Or(item.ID, item.UI.Name, fmt.Sprintf("%s, item %d", filepath.Base(file.Path), i+1))
-		cases = append(cases, testCase{name, file, func(ctx context.Context, w *Work) error {
-			current = w
-			return w.hybrid(ctx, server, hybridOf(item))
-		}})
+		cases = append(cases, testCase{
+			name: cmp.Or(item.ID, item.UI.Name, fmt.Sprintf("%s, item %d", filepath.Base(file.Path), i+1)),
+			file: file, index: i, item: cmp.Or(item.ID, item.UI.Name, strconv.Itoa(i+1)),
+			tags: distinct(file.Suite.Tags, item.UI.Tags), mayShare: mayShare(hybridOf(item)),
+			body: func(ctx context.Context, w *Work) error {
+				current = w
+				return w.hybrid(ctx, server, hybridOf(item))
+			},
+		})
 	}
 	return cases
 }
 
 func hybridOf(item scenarios.SuiteItem) *scenarios.Hybrid {
 	return &scenarios.Hybrid{Arrange: item.Before, UI: item.UI, Assert: item.After, Cleanup: item.Finally}
+}
+
+func (s Setup) checkFiles(files []*scenarios.File) error {
+	var problems []error
+	for _, file := range files {
+		problems = append(problems, s.checkFile(file))
+	}
+	if slices.ContainsFunc(files, func(file *scenarios.File) bool { return file.Server == nil }) {
+		problems = append(problems, s.checkTarget())
+	}
+	return errors.Join(problems...)
 }
 
 // checkFile finds what a valid file needs and this target or environment lacks.

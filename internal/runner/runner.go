@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"oko/desktop"
@@ -29,6 +31,8 @@ type Setup struct {
 	Listener journal.Listener
 	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
 	Watch func(*desktop.Desktop)
+	// Suite says which scenarios Run takes, and how. Its zero value runs them all, one after another.
+	Suite Suite
 	// Healing, if not nil, lets a model repair scenarios whose targets have changed.
 	Healing *Healing
 	// Restraint, if not nil, puts scenarios under the write guard too: they do not come from the user.
@@ -87,6 +91,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	}
 	w := &Work{Setup: s, Folder: folder, result: result}
 	w.result.Name, w.result.Target = s.Vault.Mask(result.Name), s.Vault.Mask(s.Target.String())
+	w.result.Lang = s.Config.Lang
 	w.result.Stages = map[string]json.RawMessage{}
 	w.Journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, SaveFrame: folder.SaveFrame, Listeners: listeners})
 	w.Journal.Doingf(journal.Starting, "%s", result.Name)
@@ -95,7 +100,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	limited, cancel := context.WithTimeoutCause(ctx, limit,
 		verdict.Errorf(verdict.Failed, "Timeout", "the time limit of %s has run out; --timeout allows more", limit))
 	defer cancel()
-	err = verdict.Cause(limited, body(limited, w))
+	err = verdict.Cause(limited, w.survive(limited, body))
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = context.Canceled
 	}
@@ -108,4 +113,16 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	w.result.Record = w.Journal.Finish(journal.Stage(w.result.Status()), message)
 	w.diagnose(err)
 	return folder.Finish(w.result)
+}
+
+// survive turns a panic into the lack of a verdict, so that the other scenarios go on and the files are written.
+func (w *Work) survive(ctx context.Context, body func(context.Context, *Work) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			const trace = "panic.log"
+			_ = w.Folder.Write(trace, []byte(w.Vault.Mask(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))) // the message has the cause
+			err = verdict.Errorf(verdict.Broken, "WorkerFailure", "Oko itself failed: %v; see %s", cause, trace)
+		}
+	}()
+	return body(ctx, w)
 }

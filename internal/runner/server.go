@@ -1,13 +1,16 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"oko/executor"
+	"oko/internal/excerpt"
 	"oko/internal/journal"
 	"oko/internal/report"
 	"oko/internal/serverrun"
@@ -33,6 +36,9 @@ func (w *Work) serverStep(step serverrun.StepReport) {
 		Step: scenarios.Step{Action: request.Command, Name: step.Name}, Route: "server",
 		Actual: step.Response, Duration: time.Duration(step.DurationMs) * time.Millisecond,
 	}
+	if w.sending != nil && step.Index >= 1 && step.Index <= len(w.sending.Steps) {
+		e.Note = expectations(w.sending.Steps[step.Index-1])
+	}
 	switch step.Status {
 	case verdict.Passed:
 	case verdict.Failed:
@@ -41,6 +47,22 @@ func (w *Work) serverStep(step serverrun.StepReport) {
 		e.Failure = errors.New(step.Error)
 	}
 	w.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser, Description: fmt.Sprintf("%s (%s)", step.Name, request.Command)})
+}
+
+// expectations words a server step's assertions, for reports to show beside its answer.
+func expectations(step scenarios.ServerStep) string {
+	var lines []string
+	for _, a := range step.Assert {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("expected: %s %s %s", a.Path, cmp.Or(a.Operator, "eq"), excerpt.Line(string(a.Expected), 200))))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// send runs a server stage in one of a session's ways, keeps its report and returns its verdict.
+func (w *Work) send(ctx context.Context, name string, run func(context.Context, *scenarios.ServerScenario) serverrun.Report, stage *scenarios.ServerScenario) error {
+	w.sending = stage
+	defer func() { w.sending = nil }()
+	return w.stage(name, run(ctx, stage))
 }
 
 // stage keeps a server stage's report and returns its verdict.
@@ -68,7 +90,7 @@ func (w *Work) hybrid(ctx context.Context, server *serverrun.Session, h *scenari
 	var problems []error
 	if h.Cleanup != nil {
 		w.Journal.Doingf(journal.Cleanup, "running the clean-up stage")
-		problems = append(problems, w.stage("cleanup", server.RunAlways(ctx, h.Cleanup)))
+		problems = append(problems, w.send(ctx, "cleanup", server.RunAlways, h.Cleanup))
 	}
 	if h.Arrange != nil {
 		w.Journal.Doingf(journal.Cleanup, "removing the fixtures")
@@ -89,7 +111,7 @@ func (w *Work) hybrid(ctx context.Context, server *serverrun.Session, h *scenari
 func (w *Work) hybridWork(ctx context.Context, server *serverrun.Session, h *scenarios.Hybrid) error {
 	if h.Arrange != nil {
 		w.Journal.Doingf(journal.Server, "arranging the data")
-		if err := w.stage("arrange", server.Arrange(ctx, h.Arrange)); err != nil {
+		if err := w.send(ctx, "arrange", server.Arrange, h.Arrange); err != nil {
 			return &triage.FixtureError{Cause: err}
 		}
 	}
@@ -104,5 +126,5 @@ func (w *Work) hybridWork(ctx context.Context, server *serverrun.Session, h *sce
 		return err
 	}
 	w.Journal.Doingf(journal.Server, "checking the data")
-	return w.stage("assert", server.Run(ctx, h.Assert))
+	return w.send(ctx, "assert", server.Run, h.Assert)
 }

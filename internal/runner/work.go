@@ -12,6 +12,7 @@ import (
 	"oko/internal/target"
 	"oko/internal/verdict"
 	"oko/perception"
+	"oko/scenarios"
 	"oko/testclient"
 	"oko/testclient/bridge"
 )
@@ -26,6 +27,10 @@ type Work struct {
 	Session *target.Session
 
 	result report.Run
+	// warmth is nil unless the run may take a client over, or leave one.
+	warmth *warmth
+	// sending is the server stage under way.
+	sending *scenarios.ServerScenario
 	mending
 }
 
@@ -36,36 +41,61 @@ func (w *Work) WithApplication(ctx context.Context, work func(context.Context) e
 }
 
 func (w *Work) withStartup(ctx context.Context, connect bridge.Startup, work func(context.Context) error) (err error) {
-	w.Reader = perception.NewReader(perception.ReaderOptions{Command: w.Config.Tesseract})
-	defer func() { err = afterCleanup(err, w.Reader.Close()) }()
-	if err := w.Reader.Check(ctx); err != nil {
+	app := w.takeWarm(ctx, connect)
+	if app == nil {
+		app = &application{connect: connect, reader: perception.NewReader(perception.ReaderOptions{Command: w.Config.Tesseract})}
+	}
+	w.Reader, w.Session = app.reader, app.session
+	// Deferred, so that a panic leaves nothing running.
+	defer func() {
+		w.result.Batches += app.newBatches()
+		if !w.keeps(app) {
+			err = afterCleanup(err, app.close(ctx))
+		}
+		if app.session != nil {
+			w.result.Processes = app.session.Processes
+		}
+	}()
+	if app.session == nil {
+		err = w.launch(ctx, app)
+	}
+	if err == nil {
+		err = w.attend(ctx, app, work)
+	}
+	if app.session != nil && (err != nil || app.session.AlwaysCapture) {
+		w.result.LastScreen = app.session.Screen()
+	}
+	if err == nil {
+		w.leaveWarm(ctx, app)
+	}
+	return err
+}
+
+func (w *Work) launch(ctx context.Context, app *application) error {
+	if err := app.reader.Check(ctx); err != nil {
 		return err
 	}
 	env, err := w.Config.Environment(w.Vault)
 	if err != nil {
 		return err
 	}
-	w.Session, err = target.Start(ctx, w.Target, target.Options{
-		RunID: w.result.ID, Env: env, Startup: w.Config.Waits.Startup.Duration, Scenario: w.result.Scenario, Connect: connect,
+	app.session, err = target.Start(ctx, w.Target, target.Options{
+		RunID: w.result.ID, Env: env, Startup: w.Config.Waits.Startup.Duration, Scenario: w.result.Scenario, Connect: app.connect,
 		Desktop: desktop.Options{Mode: w.Config.Desktop, Size: image.Point(w.Config.Screen), KeyPause: w.Config.Waits.KeyPause.Duration},
-		Folder:  w.Folder, Journal: w.Journal, Vault: w.Vault, Reader: w.Reader,
+		Folder:  w.Folder, Journal: w.Journal, Vault: w.Vault, Reader: app.reader,
 	})
-	if err == nil {
-		watched, stop := w.Session.Watch(ctx)
-		w.show(w.Session.Desktop)
-		err = w.Session.Explain(ctx, verdict.Cause(watched, work(watched)))
-		w.show(nil)
-		stop()
-	}
-	if err != nil || w.Session.AlwaysCapture {
-		w.result.LastScreen = w.Session.Screen()
-	}
-	closeErr := w.Session.Close(ctx)
-	w.result.Processes = w.Session.Processes
-	if w.Session.TestClient != nil {
-		w.result.Batches += w.Session.TestClient.Batches()
-	}
-	return afterCleanup(err, closeErr)
+	w.Session = app.session
+	return err
+}
+
+// attend does the work while watching the application's life.
+func (w *Work) attend(ctx context.Context, app *application, work func(context.Context) error) error {
+	watched, stop := app.session.Watch(ctx)
+	defer stop()
+	w.show(app.session.Desktop)
+	defer w.show(nil)
+	w.noteStart(watched, app)
+	return app.session.Explain(ctx, verdict.Cause(watched, work(watched)))
 }
 
 func (w *Work) show(d *desktop.Desktop) {

@@ -1,0 +1,267 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"oko/internal/journal"
+	"oko/internal/junit"
+	"oko/internal/report"
+	"oko/internal/verdict"
+	"oko/scenarios"
+	"oko/testclient/bridge"
+)
+
+// suiteRun is what the workers of a suite share.
+type suiteRun struct {
+	Setup
+	folder  *report.Folder
+	workers int
+
+	// speaking lets listeners hear one thing at a time.
+	speaking sync.Mutex
+	progress journal.Listener
+
+	mu     sync.Mutex
+	queue  []job
+	result report.Suite
+	done   int
+	failed int
+	// stopped is set by an interruption that did not come through the context, such as the stop key.
+	stopped bool
+	// unstored is the first failure to store a scenario's files.
+	unstored error
+}
+
+// job is one file: its cases, and the place of the first in the suite.
+type job struct {
+	cases []testCase
+	first int
+}
+
+func (s Setup) runSuite(ctx context.Context, folder *report.Folder, result report.Suite, files []*scenarios.File) (report.Summary, error) {
+	r := &suiteRun{Setup: s, folder: folder, result: result, workers: min(max(1, s.Suite.Workers), len(files))}
+	if s.Healing != nil && r.workers > 1 {
+		s.Healing.SharedBase = true
+	}
+	total := 0
+	for _, file := range files {
+		r.queue = append(r.queue, job{s.casesOf(file), total})
+		total += casesIn(file)
+	}
+	name := report.SuiteName(total)
+	if len(files) == 1 && files[0].Suite != nil {
+		name = nameOf(files[0].Suite.Name, files[0])
+	}
+	r.result.Name, r.result.Target = s.Vault.Mask(name), s.Vault.Mask(s.Target.String())
+	r.result.Began, r.result.Scenarios = time.Now(), make([]report.Summary, total)
+	var err error
+	if r.progress, err = folder.Begin(result.ID); err == nil {
+		err = folder.Reserve(total * (1 + s.Suite.Retries))
+	}
+	if err != nil {
+		return report.Summary{}, UsageError{err}
+	}
+
+	var running sync.WaitGroup
+	for number := 1; number <= r.workers; number++ {
+		running.Go(func() { r.work(ctx, number) })
+	}
+	running.Wait()
+
+	r.judge(ctx)
+	summary, err := folder.FinishSuite(r.result)
+	r.progress(journal.Event{Stage: journal.Stage(summary.Status), Message: summary.Name, At: time.Now().UTC(), RunID: result.ID, Final: true})
+	return summary, errors.Join(r.unstored, err)
+}
+
+// judge adds what no single scenario's verdict says.
+func (r *suiteRun) judge(ctx context.Context) {
+	r.result.Duration = time.Since(r.result.Began)
+	var skipped, flaky int
+	for _, s := range r.result.Scenarios {
+		if s.Status == verdict.Skipped {
+			skipped++
+		}
+		if s.Flaky {
+			flaky++
+		}
+	}
+	if ctx.Err() != nil && skipped > 0 && !r.stopped {
+		r.complain(verdict.Interrupted, "Interrupted", "the run was interrupted")
+	}
+	if r.Suite.FailOnFlaky && flaky > 0 {
+		r.complain(verdict.Failed, "Flaky", fmt.Sprintf("%d passed only on a retry, and --fail-on-flaky is set", flaky))
+	}
+}
+
+func (r *suiteRun) complain(status verdict.Status, problemType, message string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.result.Problems = append(r.result.Problems, report.Problem{Status: status, Type: problemType, Message: r.Vault.Mask(message)})
+}
+
+// worker runs files one after another, on a desktop and a client of its own.
+type worker struct {
+	*suiteRun
+	number int
+	warmth warmth
+}
+
+func (r *suiteRun) work(ctx context.Context, number int) {
+	k := &worker{suiteRun: r, number: number}
+	defer k.cool(ctx)
+	for j, ok := r.next(); ok; j, ok = r.next() {
+		failedFast := false
+		for i, c := range j.cases {
+			var summary report.Summary
+			if why := r.whyNot(ctx, failedFast); why != "" {
+				summary = r.without(c, verdict.Errorf(verdict.Skipped, "NotRun", "not run: %s", why))
+			} else {
+				k.warmth.wanted = i+1 < len(j.cases) || r.waiting()
+				summary = k.run(ctx, c, j.first+i+1)
+				failedFast = summary.Status != verdict.Passed && c.file.Suite != nil && c.file.Suite.FailFast
+			}
+			r.record(j.first+i, summary)
+		}
+	}
+}
+
+func (r *suiteRun) next() (j job, ok bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if ok = len(r.queue) > 0; ok {
+		j, r.queue = r.queue[0], r.queue[1:]
+	}
+	return j, ok
+}
+
+func (r *suiteRun) waiting() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.queue) > 0
+}
+
+// whyNot gives the reason to start nothing more, or is empty.
+func (r *suiteRun) whyNot(ctx context.Context, failedFast bool) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch limit := r.Suite.MaxFailures; {
+	case ctx.Err() != nil, r.stopped:
+		return "the run was interrupted"
+	case limit > 0 && r.failed >= limit:
+		return fmt.Sprintf("--max-failures %d was reached", limit)
+	case failedFast:
+		return "an earlier item of its file did not pass, and the file has failFast"
+	}
+	return ""
+}
+
+// without is the summary of a case that has no files.
+func (r *suiteRun) without(c testCase, reason *verdict.Error) report.Summary {
+	run := r.runOf(c, "")
+	return report.Summary{
+		Name: r.Vault.Mask(c.name), File: junit.Path(run.Scenario), Item: run.Item, Tags: run.Tags,
+		Status: reason.Status, Error: reason, StartedAt: time.Now().UTC(),
+	}
+}
+
+func (r *suiteRun) record(place int, s report.Summary) {
+	r.speaking.Lock()
+	defer r.speaking.Unlock()
+	r.mu.Lock()
+	r.result.Scenarios[place] = s
+	r.done++
+	if s.Status != verdict.Passed && s.Status != verdict.Skipped {
+		r.failed++
+	}
+	r.stopped = r.stopped || s.Status == verdict.Interrupted
+	done := r.done
+	r.mu.Unlock()
+	if r.Suite.Finished != nil {
+		r.Suite.Finished(s, done, len(r.result.Scenarios))
+	}
+}
+
+// run makes attempts at a case until one passes or none is left.
+func (k *worker) run(ctx context.Context, c testCase, number int) report.Summary {
+	var earlier []report.Summary
+	for {
+		summary := k.attempt(ctx, c, number, earlier)
+		if summary.Status != verdict.Passed || summary.Healed {
+			k.cool(ctx)
+		}
+		if summary.Status == verdict.Passed || summary.Status == verdict.Interrupted || len(earlier) == k.Suite.Retries || k.whyNot(ctx, false) != "" {
+			return summary
+		}
+		summary.Attempts = nil
+		earlier = append(earlier, summary)
+	}
+}
+
+func (k *worker) attempt(ctx context.Context, c testCase, number int, earlier []report.Summary) report.Summary {
+	s := k.Setup
+	s.Listener = k.listener(number)
+	if k.number > 1 {
+		// A watcher has one screen.
+		s.Watch = nil
+	}
+	if len(earlier) < s.Suite.Retries {
+		// What a retry may cure is not for a model to repair.
+		s.Healing = nil
+	}
+	share := c.mayShare && !s.Suite.Fresh
+	if !share {
+		k.cool(ctx)
+	}
+	run := s.runOf(c, bridge.NewJobID())
+	run.Worker, run.Attempts = k.number, earlier
+	body := s.healing(ctx, c.file, c.index, c.body)
+
+	var summary report.Summary
+	folder, err := k.folder.Sub(report.FolderName(number, s.Vault.Mask(c.name), len(earlier)+1))
+	if err == nil {
+		summary, err = s.execute(ctx, folder, run, func(ctx context.Context, w *Work) error {
+			if share {
+				w.warmth = &k.warmth
+			}
+			return body(ctx, w)
+		})
+	}
+	if summary.Status == "" {
+		summary = k.without(c, verdict.Errorf(verdict.Broken, "ReportFailure", "the results could not be stored: %v", err))
+		summary.Attempts = earlier
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.unstored = cmp.Or(k.unstored, err)
+	return summary
+}
+
+// listener passes a case's events on. Where cases run side by side, it says whose they are.
+func (r *suiteRun) listener(number int) journal.Listener {
+	return func(e journal.Event) {
+		if r.workers > 1 {
+			e.Message = fmt.Sprintf("#%d %s", number, e.Message)
+		}
+		r.speaking.Lock()
+		defer r.speaking.Unlock()
+		if r.Listener != nil {
+			r.Listener(e)
+		}
+		if !e.Final {
+			r.progress(e)
+		}
+	}
+}
+
+// cool closes the client that the worker has kept.
+func (k *worker) cool(ctx context.Context) {
+	if err := k.warmth.drop(ctx); err != nil {
+		k.complain(verdict.Broken, "CleanupFailure", fmt.Sprintf("the clean-up after a shared client failed: %v", err))
+	}
+}
