@@ -8,6 +8,7 @@ import (
 	"oko/desktop"
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/model"
 	"oko/internal/report"
 	"oko/internal/target"
 	"oko/internal/verdict"
@@ -95,7 +96,11 @@ func (w *Work) attend(ctx context.Context, app *application, work func(context.C
 	w.show(app.session.Desktop)
 	defer w.show(nil)
 	w.noteStart(watched, app)
-	return app.session.Explain(ctx, verdict.Cause(watched, work(watched)))
+	err := app.session.Explain(ctx, verdict.Cause(watched, work(watched)))
+	if err == nil && w.Touched != nil && !w.Touched().IsZero() {
+		return verdict.Errorf(verdict.Unverified, "TakenOver", "a person used the mouse or the keyboard, so the run does not show that it passes unaided, and cannot be saved")
+	}
+	return err
 }
 
 func (w *Work) show(d *desktop.Desktop) {
@@ -135,3 +140,6 @@ func (w *Work) executor(careful bool, guard executor.Guard) *executor.Executor {
 		Waits: executor.Waits{Quiet: waits.Quiet.Duration, Reaction: waits.Reaction.Duration, Busy: waits.Busy.Duration},
 	})
 }
+
+// Spent records what the model cost a body that asks it by itself.
+func (w *Work) Spent(usage model.Usage) { w.result.Usage = usage }
