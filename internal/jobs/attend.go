@@ -71,8 +71,8 @@ func (q *Queue) Hold(c *Caller, id string, held bool) error {
 	})
 }
 
-// Control lends the desktop of a held job, for a person's input. No guard stands over that, and the
-// recording does not hold it. The desktop stays open until use returns.
+// Control lends the desktop of a paused job, for a person's input. No guard stands over that, and the
+// case can no longer pass or be saved. The desktop stays open until use returns.
 func (q *Queue) Control(c *Caller, id string, use func(*desktop.Desktop) error) error {
 	j, err := q.running(c, id, ErrNoDesktop)
 	if err != nil {
@@ -81,21 +81,32 @@ func (q *Queue) Control(c *Caller, id string, use func(*desktop.Desktop) error) 
 	return j.withDesktop(func(d *desktop.Desktop) error {
 		var held bool
 		j.update(func(state *Job) {
-			if held = state.Held; held {
+			if held = state.Held && j.resting; held {
 				j.touched = time.Now()
 			}
 		})
 		if !held {
-			return errors.New("take the desktop over first")
+			return errors.New("take the desktop over first, and wait for the job to pause")
 		}
 		return use(d)
 	})
 }
 
-func (j *job) awaitRelease() {
+func (j *job) lastTouch() time.Time {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.touched
+}
+
+// awaitRelease waits while the job is held. Thinking says that the job sends no input until it calls this again.
+func (j *job) awaitRelease(thinking bool) {
+	j.update(func(*Job) { j.resting = true })
 	for {
-		state, _, changed := j.since(0)
-		if !state.Held {
+		j.mu.Lock()
+		held, changed := j.state.Held, j.changed
+		j.resting = held || thinking
+		j.mu.Unlock()
+		if !held {
 			return
 		}
 		select {
@@ -113,8 +124,10 @@ func (j *job) ask(ctx context.Context, text string, permission bool) (Reply, err
 	replies := make(chan Reply, 1)
 	j.update(func(state *Job) {
 		j.asked++
+		j.resting = true
 		j.replies, state.Question = replies, &Question{ID: j.asked, Text: j.vault.MaskReading(text), Permission: permission}
 	})
+	defer j.awaitRelease(false)
 	defer j.update(func(state *Job) { state.Question = nil })
 	select {
 	case reply := <-replies:

@@ -56,8 +56,10 @@ type Job struct {
 
 	Attended bool `json:"attended,omitempty"`
 	// Live says that there is a desktop to watch, and Held that a person has taken it over.
-	Live     bool      `json:"live,omitempty"`
-	Held     bool      `json:"held,omitempty"`
+	Live bool `json:"live,omitempty"`
+	Held bool `json:"held,omitempty"`
+	// Paused says that a held job has finished its step, so the person's input is taken.
+	Paused   bool      `json:"paused,omitempty"`
 	Question *Question `json:"question,omitempty"`
 }
 

@@ -36,6 +36,8 @@ type job struct {
 	asked   int
 	// touched is when a person last used the desktop in this case.
 	touched time.Time
+	// resting says that the job will send no input until it has looked whether it is held.
+	resting bool
 
 	// screen keeps the desktop open while somebody uses it.
 	screen  sync.RWMutex
@@ -60,6 +62,7 @@ func (j *job) since(after int) (Job, []Event, <-chan struct{}) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	state := j.state
+	state.Paused = state.Held && j.resting
 	state.Cases, state.Pending = slices.Clip(state.Cases), slices.Clip(state.Pending)
 	return state, slices.Clip(j.events[min(max(after, 0), len(j.events)):]), j.changed
 }
@@ -72,7 +75,7 @@ func (j *job) hear(e journal.Event) {
 		_ = json.NewEncoder(j.log).Encode(event) // the run's own folder keeps them too, and reports a full disk
 	})
 	if e.Activity && (e.Stage == journal.Running || e.Stage == journal.Thinking) {
-		j.awaitRelease()
+		j.awaitRelease(e.Stage == journal.Thinking)
 	}
 }
 

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ func (q *Queue) perform(j *job) State {
 
 	s, release, err := q.setup(j.order)
 	defer release()
-	s.Listener, s.Watch = j.hear, j.watch
+	s.Listener, s.Watch, s.Touched = j.hear, j.watch, j.lastTouch
 	_, s.Restraint.Permit = j.person()
 	for i, w := range j.works {
 		if j.ctx.Err() != nil {
@@ -55,9 +54,7 @@ func (q *Queue) perform(j *job) State {
 		s.Out = filepath.Join(j.dir, caseFolder(i))
 		result := q.performCase(j, w, s, errors.Join(logErr, err))
 		q.commit(j, func(state *Job) {
-			if result.ID, result.TakenOver = state.Pending[0], !j.touched.IsZero(); result.TakenOver && result.Draft != nil {
-				result.Draft.Repeats = cmp.Or(result.Draft.Repeats, "a person's input may have written to the base")
-			}
+			result.ID, result.TakenOver = state.Pending[0], !j.touched.IsZero()
 			state.Cases, state.Pending, j.touched = append(state.Cases, result), state.Pending[1:], time.Time{}
 		})
 		if result.Status == verdict.Interrupted && j.ctx.Err() != nil {

@@ -31,6 +31,8 @@ type Setup struct {
 	Listener journal.Listener
 	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
 	Watch func(*desktop.Desktop)
+	// Touched, if not nil, returns when a person last sent input to that desktop, or zero. Such a run cannot pass.
+	Touched func() time.Time
 	// Suite says which scenarios Run takes, and how. Its zero value runs them all, one after another.
 	Suite Suite
 	// Healing, if not nil, lets a model repair scenarios whose targets have changed.
