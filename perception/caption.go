@@ -20,8 +20,8 @@ const (
 
 // The letters that Tesseract takes for each other's, pair by pair.
 var (
-	latinTwins    = []rune("ABCEHKMOPTXaceopxyrnum")
-	cyrillicTwins = []rune("АВСЕНКМОРТХасеорхугпим")
+	latinTwins    = []rune("ABCEHKMOPTXUaceopxyrnum")
+	cyrillicTwins = []rune("АВСЕНКМОРТХИасеорхугпим")
 )
 
 // inkedWord is a word of the first reading with the pixels that it was read from.

@@ -53,7 +53,8 @@ type Reader struct {
 	program  string
 	engine   *tesseract.Engine
 	readings cache[readingKey, []tesseract.Word]
-	frames   cache[fingerprint, *view]
+	pages    cache[fingerprint, *layout.Page]
+	views    cache[fingerprint, *view]
 	scans    cache[fingerprint, *scan]
 }
 
@@ -64,7 +65,6 @@ type readingKey struct {
 
 // view is a frame cut into pieces, with the frame's corner at the origin.
 type view struct {
-	key    fingerprint
 	page   *layout.Page
 	pieces []piece
 }
@@ -81,7 +81,8 @@ func NewReader(options ReaderOptions) *Reader {
 		command = []string{"tesseract"}
 	}
 	r := &Reader{program: command[0], engine: tesseract.New(command)}
-	r.readings.size, r.frames.size, r.scans.size = cachedReadings, cachedFrames, cachedFrames
+	r.readings.size = cachedReadings
+	r.pages.size, r.views.size, r.scans.size = cachedFrames, cachedFrames, cachedFrames
 	return r
 }
 
@@ -142,14 +143,27 @@ func (r *Reader) viewOf(frame *image.RGBA) *view {
 	if frame.Rect.Empty() {
 		return &view{}
 	}
-	key := fingerprintOf(frame.Pix, frame.Stride, 4, frame.Rect.Size())
-	if v, ok := r.frames.get(key); ok {
-		return v
+	key := keyOf(frame)
+	v, ok := r.views.get(key)
+	if !ok {
+		page := r.pageOf(frame, key)
+		v = &view{page, cutPieces(page, page.Pieces)}
+		r.views.put(key, v)
 	}
-	page := layout.Analyse(frame)
-	v := &view{key, page, cutPieces(page, page.Pieces)}
-	r.frames.put(key, v)
 	return v
+}
+
+func keyOf(frame *image.RGBA) fingerprint {
+	return fingerprintOf(frame.Pix, frame.Stride, 4, frame.Rect.Size())
+}
+
+func (r *Reader) pageOf(frame *image.RGBA, key fingerprint) *layout.Page {
+	page, ok := r.pages.get(key)
+	if !ok {
+		page = layout.Analyse(frame)
+		r.pages.put(key, page)
+	}
+	return page
 }
 
 func cutPieces(page *layout.Page, boxes []image.Rectangle) (pieces []piece) {

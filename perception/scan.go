@@ -40,15 +40,16 @@ func (r *Reader) Scan(ctx context.Context, frame *image.RGBA) (Scene, error) {
 }
 
 func (r *Reader) scanOf(ctx context.Context, frame *image.RGBA) (*scan, error) {
-	v := r.viewOf(frame)
-	if s, ok := r.scans.get(v.key); ok {
-		return s, ctx.Err()
-	}
-	if v.page == nil {
+	if frame.Rect.Empty() {
 		return &scan{}, ctx.Err()
 	}
-	s := &scan{picture: shape.Survey(frame, v.page)}
-	pieces := cutPieces(v.page, s.picture.Pieces)
+	key := keyOf(frame)
+	if s, ok := r.scans.get(key); ok {
+		return s, ctx.Err()
+	}
+	page := r.pageOf(frame, key)
+	s := &scan{picture: shape.Survey(frame, page)}
+	pieces := cutPieces(page, s.picture.Pieces)
 	readings, err := r.readPieces(ctx, pieces, firstPass)
 	if err == nil {
 		err = r.mendAlphabet(ctx, pieces, readings)
@@ -71,7 +72,7 @@ func (r *Reader) scanOf(ctx context.Context, frame *image.RGBA) (*scan, error) {
 		s.lines = append(s.lines, s.lineOf(row, i))
 	}
 	s.widgets, s.dialogs = widget.Arrange(s.picture, s.lines, icons)
-	r.scans.put(v.key, s)
+	r.scans.put(key, s)
 	return s, nil
 }
 
@@ -129,6 +130,10 @@ func (s *scan) lineOf(row *textRow, index int) widget.Line {
 	}
 	for _, w := range words {
 		line.Words = append(line.Words, widget.Word{Text: w.respelled(row, s.rows), Box: w.Box.Intersect(line.Box), Line: index})
+	}
+	// These letters have one shape in both cases, so only their height tells.
+	if len(words) == 1 && SameText(words[0].Text, "ok") && line.Box.Dy() >= s.picture.Px(8) {
+		line.Words[0].Text = strings.ToUpper(line.Words[0].Text)
 	}
 	if line.Words == nil {
 		line.Words = []widget.Word{{Box: row.box, Line: index}}

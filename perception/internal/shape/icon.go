@@ -14,8 +14,8 @@ type Sign int
 // The signs.
 const (
 	Other   Sign = iota
-	Arrow        // a triangle that points down
-	Pointer      // a triangle that points right or up
+	Arrow        // a triangle or a chevron that points down
+	Pointer      // one that points right or up
 	Cross
 )
 
@@ -125,6 +125,10 @@ func (p *Picture) signOf(glyph image.Rectangle) Sign {
 	case tapers(m.w, m.h, func(x, y int) float64 { return m.at(x, m.h-1-y) }),
 		m.h >= p.Px(7) && tapers(m.h, m.w, func(y, x int) float64 { return m.at(x, y) }):
 		return Pointer
+	case points(m.w, m.h, m.at) && !p.hasNeighbour(glyph, p.Px(3)):
+		return Arrow
+	case points(m.h, m.w, func(y, x int) float64 { return m.at(x, y) }) && !p.hasNeighbour(glyph, p.Px(3)):
+		return Pointer
 	case m.isCross() && !p.hasNeighbour(glyph, p.Px(6)):
 		return Cross
 	}
@@ -150,6 +154,21 @@ func tapers(base, height int, at func(x, y int) float64) bool {
 	})
 }
 
+// points reports whether ink makes a chevron that opens towards y = 0. It is flatter than a letter v.
+func points(base, height int, at func(x, y int) float64) bool {
+	if 2*base < 3*height || base > 5*height/2 {
+		return false
+	}
+	near := func(x, y int) float64 { return max(at(x, y), at(x-1, y), at(x+1, y)) }
+	for x := range base {
+		y := height * (base - abs(2*x+1-base)) / (base + 1)
+		if max(near(x, y), near(x, y-1)) < 0.5 {
+			return false
+		}
+	}
+	return max(at(base/2, 0), at(0, height-1), at(base-1, height-1)) < 0.3
+}
+
 func (m mask) isCross() bool {
 	if abs(m.w-m.h) > m.w/8 || m.w < 5 {
 		return false
@@ -168,84 +187,4 @@ func (p *Picture) hasNeighbour(box image.Rectangle, reach int) bool {
 	return slices.ContainsFunc(p.Page.Glyphs, func(g image.Rectangle) bool {
 		return g.Overlaps(around) && !g.Overlaps(box) && g.Dy() <= 3*box.Dy()
 	})
-}
-
-// MarksIn returns the box around the glyphs in an area, however small they are.
-func (p *Picture) MarksIn(area image.Rectangle) (box image.Rectangle) {
-	for _, g := range p.Page.Glyphs {
-		if g.In(area) {
-			box = box.Union(g)
-		}
-	}
-	return box
-}
-
-// Underlined reports whether a solid or dotted line runs under some text, and no further.
-func (p *Picture) Underlined(text image.Rectangle, baseline int) bool {
-	paper := p.Shade(Centre(text).X, text.Min.Y-2)
-	inked := func(x, y int) bool { return abs(p.Shade(x, y)-paper) >= 30 }
-	for y := baseline; y <= baseline+p.Px(3); y++ {
-		gap, widest := 0, 0
-		for x := text.Min.X + 1; x < text.Max.X-1; x++ {
-			if gap++; inked(x, y) {
-				gap = 0
-			}
-			widest = max(widest, gap)
-		}
-		beyond := text.Max.X + p.Px(7)
-		if widest <= p.Px(1) && text.Dx() >= p.Px(16) && !inked(beyond, y) && !inked(beyond+1, y) && !inked(Centre(text).X, y+p.Px(3)) {
-			return true
-		}
-	}
-	return false
-}
-
-// OnlyDotsAndCaret reports whether an area holds no more than a caret, a dotted underline or the points of an empty date.
-func (p *Picture) OnlyDotsAndCaret(area image.Rectangle) bool {
-	return !slices.ContainsFunc(p.Page.Glyphs, func(g image.Rectangle) bool {
-		return g.In(area) && (g.Dy() > p.Px(4) && g.Dx() > p.Px(2) || g.Dy() > p.Px(4) && g.Dy() < p.Px(12))
-	})
-}
-
-// Discs counts the discs of a text that is a hidden password. It is 0 for any other.
-func (p *Picture) Discs(text image.Rectangle) int {
-	m := p.maskOf(text, p.Paper(text))
-	var blots []image.Rectangle
-	for x, inside := 0, false; x < m.w; x++ {
-		var column image.Rectangle
-		for y := range m.h {
-			if m.at(x, y) >= 0.6 {
-				column = column.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-		if !column.Empty() && !inside {
-			blots = append(blots, column)
-		}
-		if inside = !column.Empty(); inside {
-			blots[len(blots)-1] = blots[len(blots)-1].Union(column)
-		}
-	}
-	discs := 0
-	for _, b := range blots {
-		if m.isDisc(b) {
-			discs++
-		}
-	}
-	if discs < len(blots)-1 { // one may be the caret
-		return 0
-	}
-	return discs
-}
-
-func (m mask) isDisc(b image.Rectangle) bool {
-	if abs(b.Dx()-b.Dy()) > 1+b.Dx()/5 || b.Dx() < 3 {
-		return false
-	}
-	middle := Centre(b)
-	for i := 1; i < min(b.Dx(), b.Dy())-1; i++ {
-		if m.at(b.Min.X+i, middle.Y) < 0.7 || m.at(middle.X, b.Min.Y+i) < 0.7 {
-			return false
-		}
-	}
-	return max(m.at(b.Min.X, b.Min.Y), m.at(b.Max.X-1, b.Max.Y-1), m.at(b.Min.X, b.Max.Y-1)) < 0.9
 }

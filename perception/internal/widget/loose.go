@@ -41,7 +41,7 @@ func (l *layer) findLoose() {
 		if w.Role == Text && !t.label {
 			l.message = append(l.message, t.Words...)
 		}
-		if !t.label && !isSentence(t) && isCaptioned(w) && !t.endsIn(":!") && !underlined && w.Icon.Empty() && (l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)) {
+		if !t.label && !isSentence(t) && isCaptioned(w) && !t.endsIn(":!") && !underlined && (w.Icon.Empty() || coloured) && (l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)) {
 			headings = append(headings, w)
 		}
 		l.add(w)

@@ -20,13 +20,13 @@ const (
 // split shares the parts of a frame out among its layers, and returns those from back to front.
 func (l *layer) split() []*layer {
 	var layers []*layer
-	// A window's shadow, its title bar and a menu's sections make frames too. The tallest and narrowest is the true one.
-	frames := slices.SortedStableFunc(slices.Values(l.Frames), func(a, b image.Rectangle) int { return a.Dx() - b.Dx() + (b.Dy()-a.Dy())/3 })
+	// A window's shadow, its title bar and a menu's sections make frames too. The true one is narrow and has a long left side.
+	frames := slices.SortedStableFunc(slices.Values(l.Frames), func(a, b image.Rectangle) int { return a.Dx() - b.Dx() + (l.leftSide(b)-l.leftSide(a))/3 })
 	for _, frame := range frames {
 		k := l.kindOf(frame)
 		if k == popup {
 			frame = l.belowField(frame)
-		} else if k == window && sameWindow(frame, l.Bounds, l.Px(4)) {
+		} else if k == window && frame.Dx() >= l.Bounds.Dx()-l.Px(8) && frame.Min.Y <= l.Px(4) {
 			frame = l.Bounds // a screenshot of just this window, whose status bar may have no border
 		}
 		if k == backdrop {
@@ -68,9 +68,16 @@ func (l *layer) split() []*layer {
 	return layers
 }
 
-// sameWindow reports whether b has the sides of a, and its top or its bottom.
+func (l *layer) leftSide(frame image.Rectangle) (length int) {
+	for _, edge := range l.DownBetween(frame.Min.X-1, frame.Min.X+1) {
+		length = max(length, min(edge.Max.Y, frame.Max.Y)-max(edge.Min.Y, frame.Min.Y))
+	}
+	return length
+}
+
+// sameWindow reports whether two frames share their top right corner, or both bottom ones.
 func sameWindow(a, b image.Rectangle, slack int) bool {
-	return max(abs(a.Min.X-b.Min.X), abs(a.Max.X-b.Max.X), min(abs(a.Min.Y-b.Min.Y), abs(a.Max.Y-b.Max.Y))) <= slack
+	return abs(a.Max.X-b.Max.X) <= slack && (abs(a.Min.Y-b.Min.Y) <= slack || max(abs(a.Min.X-b.Min.X), abs(a.Max.Y-b.Max.Y)) <= slack)
 }
 
 // belowField leaves out the field at the top of a frame that it shares with its drop-down list. The field has a label or buttons.
@@ -152,11 +159,18 @@ func (l *layer) isInFront(a, b *layer) bool {
 	switch both := a.area.Intersect(b.area); {
 	case a.kind != b.kind:
 		return a.kind == popup
+	case l.endsUnder(a.area, b.area) || l.endsUnder(b.area, a.area):
+		return a.area.Min.Y > b.area.Min.Y
 	case both == a.area || both == b.area || both.Empty():
 		return shape.Area(a.area) < shape.Area(b.area)
 	default:
 		return l.borderWithin(a.area, both) > l.borderWithin(b.area, both)
 	}
+}
+
+// endsUnder reports whether a frame seems to end at the top of another, which hides the rest of it.
+func (l *layer) endsUnder(back, front image.Rectangle) bool {
+	return abs(back.Max.Y-front.Min.Y) <= l.Px(10) && back.Min.X < front.Max.X && front.Min.X < back.Max.X
 }
 
 // borderWithin is the share of a frame's sides that is drawn within an area.
