@@ -63,8 +63,8 @@ var fieldSpecs = map[string]fieldSpec{
 	"startupSettleSeconds":       {doc: "Seconds to wait before the first step.", most: hour},
 	"navigationLink":             {doc: "Has no effect."},
 	"conformanceCases":           {doc: "Has no effect."},
-	"uiaBeforeSteps":             {doc: "UI Automation steps. They load, but Oko refuses to run them."},
-	"uiaSteps":                   {doc: "UI Automation steps. They load, but Oko refuses to run them."},
+	"uiaBeforeSteps":             {doc: "UI Automation steps to serve by sight before the steps."},
+	"uiaSteps":                   {doc: "UI Automation steps to serve by sight after the steps."},
 	"UIAStep.action": {doc: "What UI Automation does.", fixed: true, enum: "inspect wait invoke legacyInvoke click clickWindow " +
 		"clickActiveFieldButton setValue typeText typeTextWindow pasteTextWindow pressKey pressKeyWindow toggle sleep"},
 	"UIAStep.name": {doc: "A glob on the element's name."},

@@ -128,7 +128,7 @@ func TestAPopUpIsRecordedAsOptional(t *testing.T) {
 	h := newHome(t)
 	next := []string{`CLICK("Закупки")`, `CLICK("Приходные накладные")`, `CLICK("Создать")`, `CLICK("Добавить")`, `CLICK("Дополнительно")`, "DONE()"}
 	h.script(mt.Think(func(r mt.Request) string {
-		if _, news, _ := strings.Cut(r.Last, "New text:"); strings.Contains(strings.Split(news, "Gone:")[0], "новая версия") {
+		if _, news, _ := strings.Cut(r.Last, "New text:"); strings.Contains(strings.Split(news, "Gone")[0], "новая версия") {
 			return `Action: CLICK("OK")`
 		}
 		action := next[0]

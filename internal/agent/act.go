@@ -161,7 +161,11 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	if err != nil {
 		return err
 	}
-	t.did = append(t.did, describe(e.Step, caption))
+	did := describe(e.Step, caption)
+	if at := e.Step.At; at != nil && caption == "" {
+		did += " " + whereabouts(image.Rect(at.X, at.Y, at.X, at.Y), e.Before.Bounds())
+	}
+	t.did = append(t.did, did)
 	if e.Step.Action.IsCheck() {
 		return a.weighCheck(ctx, t, e)
 	}
@@ -170,6 +174,8 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 		a.stepBack = "Your last action failed."
 	} else if e.Step.Action == scenarios.SelectReference {
 		t.notef("Done and read back: %s. %s", e.Step, e.Note)
+	} else if e.Route == scenarios.ViaTestClient {
+		t.notef("Done: %s.", e.Step)
 	}
 	if e.Step.Action == scenarios.SelectReference {
 		a.proof.reference(e.Step.Field.Title, e.Failure)

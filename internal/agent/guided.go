@@ -78,9 +78,12 @@ func (g *Guided) Act(ctx context.Context, steps []scenarios.Step) (Outcome, erro
 		_, err = a.observe(ctx, t, slices.ContainsFunc(steps, sendsInput))
 	}
 	if len(t.Steps) > 0 {
-		t.notef("The last %d of the steps were not executed.", len(t.Steps))
+		t.notef("Steps left unexecuted: %d.", len(t.Steps))
 	}
-	observation := a.Vault.Mask(strings.Join(t.facts, " "))
+	// The caller has each step's record, which these facts would repeat.
+	observation := a.Vault.Mask(strings.Join(slices.DeleteFunc(t.facts, func(fact string) bool {
+		return slices.ContainsFunc(steps, func(s scenarios.Step) bool { return strings.Contains(fact, s.String()) })
+	}), " "))
 	if t.recorded {
 		a.Journal.Observe(observation)
 	}

@@ -48,7 +48,7 @@ func (a *agent) observe(ctx context.Context, t *turn, sentInput bool) (effect, e
 		t.notef("New text: %s.", a.quote(appeared, 10))
 	}
 	if len(gone) > 0 {
-		t.notef("Gone: %s.", a.quote(gone, 3))
+		t.notef("Gone, or shown fewer times: %s.", a.quote(gone, 3))
 	}
 	if len(appeared)+len(gone) == 0 && !executor.Covered(t.seen, a.frame) || a.onlyAtPointer(change) {
 		return slightEffect, nil

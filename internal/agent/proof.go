@@ -100,7 +100,7 @@ func (p *proof) status() string {
 	case p.untouched == nil:
 		return ""
 	}
-	return "Proof: none since your last edit; you will need a passing check before you finish."
+	return "Proof: none so far. When the work is done, you will need a passing check."
 }
 
 func (p *proof) verdict() error {

@@ -15,6 +15,7 @@ import (
 	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/serverrun"
+	"oko/internal/uia"
 	"oko/scenarios"
 	"oko/testclient/bridge"
 )
@@ -158,8 +159,8 @@ func (s Setup) checkFile(file *scenarios.File) error {
 }
 
 func checkUI(scenario *scenarios.Scenario, hasTestClient bool) error {
-	if len(scenario.UIABeforeSteps)+len(scenario.UIASteps) > 0 {
-		return errors.New("uiaBeforeSteps and uiaSteps are not supported, and skipping them could pass a test that should fail")
+	if err := errors.Join(uia.Check(scenario.UIABeforeSteps), uia.Check(scenario.UIASteps)); err != nil {
+		return err
 	}
 	for i, step := range replay.Routed(scenario) {
 		if err := executor.Refusal(step, hasTestClient); err != nil {

@@ -8,6 +8,7 @@ import (
 	"oko/executor"
 	"oko/internal/replay"
 	"oko/internal/review"
+	"oko/internal/uia"
 	"oko/scenarios"
 	"oko/testclient/bridge"
 )
@@ -29,7 +30,18 @@ func (w *Work) ui(ctx context.Context, scenario *scenarios.Scenario) error {
 		// Our steps wait for their targets.
 		connect.SettleSeconds = new(0.0)
 	}
-	return w.withStartup(ctx, connect, func(ctx context.Context) error { return w.play(ctx, scenario) })
+	return w.withStartup(ctx, connect, func(ctx context.Context) error {
+		bySight := uia.Options{
+			Executor: w.Executor(w.restraint()), Reader: w.Reader, Windows: w.Session.Desktop.Windows, Journal: w.Journal, Vault: w.Vault,
+		}
+		if err := uia.Run(ctx, scenario.UIABeforeSteps, bySight); err != nil {
+			return err
+		}
+		if err := w.play(ctx, scenario); err != nil {
+			return err
+		}
+		return uia.Run(ctx, scenario.UIASteps, bySight)
+	})
 }
 
 // Steps runs a scenario on the running application. It is the user's own instruction, so no guard stands over it,

@@ -113,6 +113,8 @@ func (s Setup) checkTask(task Task) error {
 		case check.UI != nil && !slices.ContainsFunc(check.UI.Steps, func(s scenarios.Step) bool { return s.Action.IsCheck() }),
 			check.Server != nil && !slices.ContainsFunc(check.Server.Steps, func(s scenarios.ServerStep) bool { return len(s.Assert) > 0 }):
 			problems = append(problems, fmt.Errorf("--check %s holds no check, so it would prove nothing", check.Path))
+		case check.UI != nil && len(check.UI.UIABeforeSteps)+len(check.UI.UIASteps) > 0:
+			problems = append(problems, fmt.Errorf("--check %s: a check cannot have UI Automation steps", check.Path))
 		default:
 			problems = append(problems, s.checkFile(check))
 		}

@@ -285,7 +285,7 @@ func (c *choice) accept(value string, cells scenarios.Row) error {
 	}
 	switch {
 	case isEmpty(value):
-		return failf("the choice was lost: %q has no value after it", caption)
+		return failf("the choice was lost by the application: %q has no value after it", caption)
 	case want != "" && plainText(value) != plainText(want):
 		return failf("after the choice, the value of %q is %q, not %q", caption, value, want)
 	case want == "" && !slices.ContainsFunc(slices.Collect(maps.Values(cells)), fromRow):
