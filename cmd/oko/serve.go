@@ -11,6 +11,7 @@ import (
 
 	"oko/internal/config"
 	"oko/internal/jobs"
+	"oko/internal/mcp"
 	"oko/internal/server"
 	"oko/internal/verdict"
 )
@@ -58,7 +59,7 @@ func (c *cli) serve(cmd *cobra.Command, f *serverFlags, addr string) error {
 	}
 	defer queue.Close()
 
-	// Handlers are mounted here.
+	door.HandleBearer("/mcp", mcp.Handler(queue, callers, settings.Server.Limits.Body))
 
 	c.printf("Workbench: %s/\nMCP:       %s/mcp\n", url, url)
 	if madeUp != "" {

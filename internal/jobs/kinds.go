@@ -106,6 +106,7 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 		files, name = make([]*scenarios.File, 1), c.ID
 		if files[0], err = o.inline("scenario", c.Scenario); err == nil && files[0].UI != nil {
 			name = cmp.Or(files[0].UI.Name, name)
+			files[0].UI.Name = name
 		}
 	}
 	if err == nil && o.Heal {

@@ -10,14 +10,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"oko/desktop"
 	"oko/internal/config"
 	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/internal/target"
+	"oko/perception"
 )
 
 // Options are the parts of a Queue.
@@ -205,6 +208,21 @@ func (q *Queue) Load() Load {
 	defer q.mu.Unlock()
 	limits := q.o.Config.Server.Limits
 	return Load{Waiting: len(q.waiting), MaxWaiting: limits.Queue, Desktops: q.desktops, MaxDesktops: limits.Desktops}
+}
+
+// Problems says what the machine lacks to run anything at all.
+func (q *Queue) Problems(ctx context.Context) []string {
+	var problems []string
+	for _, need := range desktop.Requirements() {
+		if _, err := exec.LookPath(need.Program); err != nil {
+			problems = append(problems, need.Program+" is not installed")
+		}
+	}
+	reader := perception.NewReader(perception.ReaderOptions{Command: q.o.Config.Tesseract})
+	if err := errors.Join(reader.Check(ctx), reader.Close()); err != nil {
+		problems = append(problems, err.Error())
+	}
+	return problems
 }
 
 // Model returns the name of the model that tasks go to. The error says how to set one.

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"oko/internal/config"
+	"oko/internal/mcp"
+	"oko/internal/verdict"
+)
+
+func (c *cli) mcpCommand() *cobra.Command {
+	var f serverFlags
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve MCP on standard input and output, for a coding agent",
+		Long: "Serve MCP on standard input and output, for a coding agent.\n\n" +
+			"It offers the target that the flags name and those of server.targets in oko.yaml; with none of them, the bases of\n" +
+			"oko.yaml and the practice base. The agent cannot save or post in 1C without --allow-writes.",
+		Example: "  oko mcp --base trade --folder tests/ui",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, targets, err := c.offer(cmd, &f)
+			if err != nil {
+				return err
+			}
+			caller, err := f.caller(config.StdioCaller, targets)
+			if err != nil {
+				return err
+			}
+			queue, err := c.queue(&f, settings, caller)
+			if err != nil {
+				return err
+			}
+			defer queue.Close()
+			if err := mcp.ServeStdio(cmd.Context(), queue, caller, c.stdin, c.stdout); err != nil {
+				return verdict.Errorf(verdict.Broken, "ServerFailure", "%v", err)
+			}
+			return nil
+		},
+	}
+	f.add(cmd, ".")
+	return cmd
+}
