@@ -14,11 +14,13 @@ import (
 //go:embed pages/filter.js
 var filterScript string
 
-// scriptSource lets a page run the filter and no other script.
-func scriptSource() template.HTMLAttr {
+// ScriptSource is the source of a Content-Security-Policy that lets a page run the filter and no other script.
+func ScriptSource() string {
 	sum := sha256.Sum256([]byte(filterScript))
-	return template.HTMLAttr("'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'") //nolint:gosec // a constant's hash
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
+
+func scriptSource() template.HTMLAttr { return template.HTMLAttr(ScriptSource()) } //nolint:gosec // a constant's hash
 
 type suitePage struct {
 	Summary
