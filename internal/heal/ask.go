@@ -93,7 +93,7 @@ func (h *healer) ask(ctx context.Context, app Application, l loss) ([]executor.E
 	}
 	app.Journal.Doingf(journal.Running, "healing step %d: asking the model for its target", l.index+1)
 	var inputs []executor.Evidence
-	guard := &watch{loss: l, reader: app.Reader, vault: h.Vault, refused: func(why error) { h.refuse(l.index, why) }}
+	guard := &watch{loss: l, reader: app.Reader, refused: func(why error) { h.refuse(l.index, why) }}
 	err = agent.Run(ctx, agent.Task{
 		Text: text, MaxSteps: maxProposals - h.proposals[l.index], MaxTokens: h.MaxTokens,
 		// The proof is the scenario's own checks, later.

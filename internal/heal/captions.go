@@ -42,9 +42,9 @@ var commands = map[string]string{
 var near = map[string][]string{"create": {"add"}, "add": {"create"}, "agree": {"save", "send"}}
 
 const (
-	// fillers add nothing to a caption's meaning.
-	fillers = "форма список документ элемент объект файл изменения данные поле введите укажите ваш ваше ваша и " +
-		"form list document item object file changes data field enter your the a and"
+	// fillers add nothing to a caption's meaning, and things only say what goes without saying.
+	fillers = "форма поле введите укажите ваш ваше ваша и form field enter your the a and"
+	things  = "список документ элемент объект файл изменения данные list document item object file changes data"
 	// standardFields are on most forms of their kind, whatever else has been renamed.
 	standardFields = "комментарий примечание описание номер дата от код наименование поиск автор ответственный организация подразделение " +
 		"контрагент договор склад валюта родитель группа n номенклатура количество цена сумма всего итого " +
@@ -72,13 +72,16 @@ func holds(texts []string, text string) bool {
 	return slices.ContainsFunc(texts, func(other string) bool { return perception.SameText(other, text) })
 }
 
-// sense is what a caption says: the standard commands in it, and its other words.
-type sense struct{ commands, rest []string }
+// sense is what a caption says: the standard commands in it, the things that it names, and its other words.
+type sense struct{ commands, things, rest []string }
 
 func senseOf(caption string) sense {
 	var s sense
 	for _, word := range wordsOf(caption) {
 		known := listed(fillers, word)
+		if listed(things, word) {
+			s.things, known = append(s.things, word), true
+		}
 		for command, words := range commands {
 			if listed(words, word) {
 				s.commands, known = append(s.commands, command), true
@@ -109,7 +112,8 @@ func kinshipOf(old, now string) kinship {
 	switch {
 	case old != "" && perception.SameText(old, now):
 		return same
-	case digitsOf(old) != digitsOf(now), siblings(a.rest, b.rest):
+	case digitsOf(old) != digitsOf(now), siblings(a.rest, b.rest),
+		len(a.commands) > 0 && len(a.things) > 0 && len(b.things) > 0 && !slices.EqualFunc(a.things, b.things, perception.SameText):
 		return different
 	case slices.Equal(a.commands, b.commands):
 		if len(a.commands)+len(a.rest) > 0 && slices.EqualFunc(a.rest, b.rest, perception.SameText) {

@@ -95,12 +95,16 @@ type healer struct {
 	pressedDefault bool
 }
 
-// Run heals a failed case. Without Write it changes no file, and Result.Apply can do so later.
-func Run(ctx context.Context, o Options) Result {
-	h := &healer{
+func newHealer(o Options) *healer {
+	return &healer{
 		Options: o, scenario: o.File.Scenario(o.Item), pressedDefault: o.Failure.PressedDefault,
 		tried: map[string]bool{}, proposals: map[int]int{}, notes: map[int][]string{},
 	}
+}
+
+// Run heals a failed case. Without Write it changes no file, and Result.Apply can do so later.
+func Run(ctx context.Context, o Options) Result {
+	h := newHealer(o)
 	err := h.heal(ctx)
 	if err == nil {
 		err = h.describe()

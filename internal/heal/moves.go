@@ -78,6 +78,9 @@ func (l loss) targetAmong(seen []move) (int, error) {
 	if len(seen) == 0 {
 		return 0, errNothing
 	}
+	if own := l.step().Value; slices.ContainsFunc(seen, func(m move) bool { return m.Value != nil && (own == nil || *m.Value != *own) }) {
+		return 0, refuse(changesValue, "the step's value may not change", "значение шага менять нельзя")
+	}
 	if !l.ofField() {
 		last := seen[len(seen)-1]
 		if own := l.step().Action; last.Action != own && (last.Action != scenarios.Click || slices.Contains(pointing, own)) {

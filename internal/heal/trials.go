@@ -54,7 +54,9 @@ func (h *healer) run(ctx context.Context, trial Trial) (string, error) {
 }
 
 func (h *healer) writes() bool {
-	keeps := func(stage *scenarios.ServerScenario) bool { return stage != nil && stage.Cleanup != nil && !*stage.Cleanup }
+	keeps := func(stage *scenarios.ServerScenario) bool {
+		return stage != nil && stage.Cleanup != nil && !*stage.Cleanup
+	}
 	return firstWrite(h.scenario.Steps, h.OneC) >= 0 || h.OneC && h.pressedDefault ||
 		h.File.Hybrid != nil && keeps(h.File.Hybrid.Arrange) || h.File.Suite != nil && keeps(h.File.Suite.Items[h.Item].Before)
 }

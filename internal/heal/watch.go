@@ -9,7 +9,6 @@ import (
 	"oko/executor"
 	"oko/internal/guard"
 	"oko/internal/meaning"
-	"oko/internal/secret"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -19,7 +18,6 @@ import (
 type watch struct {
 	loss
 	reader  executor.Reader
-	vault   *secret.Vault
 	refused func(error)
 	// wrote is set once the failed step's own write has been admitted.
 	wrote bool
@@ -53,17 +51,14 @@ func (w *watch) admitKind(step scenarios.Step, scene perception.Scene) error {
 	if dialog, open := meaning.Front(scene); open && (dialog.Message || dialog.IsFault()) && (w.failure.Dialog == nil || step.At == nil) {
 		return refuse(hidesDialog, "healing may not close the dialog «%s»", "исправление не может закрывать диалог «%s»", dialog.Words())
 	}
-	own := w.step().Value
 	switch {
 	case slices.Contains(pointing, step.Action), step.Key == "esc", w.ofField() && (step.Key == "ctrl+a" || step.Key == "tab"):
 		return nil
-	case !slices.Contains(entering, step.Action) || own == nil:
-		return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", "пропавший элемент нельзя заменить другим способом: %s", step.String())
+	case slices.Contains(entering, step.Action) && w.step().Value != nil:
+		// A guard is not told the text. It is judged afterwards.
+		return nil
 	}
-	if filled, err := w.vault.Fill(*own); step.Value == nil || *step.Value != *own && (err != nil || *step.Value != filled) {
-		return refuse(changesValue, "the step's value may not change", "значение шага менять нельзя")
-	}
-	return nil
+	return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", "пропавший элемент нельзя заменить другим способом: %s", step.String())
 }
 
 // admitRisk lets one write through: the failed step's own, under a caption that may replace it.

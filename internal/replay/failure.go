@@ -14,7 +14,7 @@ import (
 	"oko/scenarios"
 )
 
-// Failure is the error of a step that failed, with the facts that tell why. Its texts are not masked.
+// Failure is the error of a step that failed, with the facts that tell why. The facts are not masked.
 type Failure struct {
 	// Index counts the scenario's steps from zero.
 	Index    int
@@ -31,18 +31,18 @@ type Failure struct {
 	Late bool
 	// PressedDefault is set if an earlier step pressed a default button that is not known only to read.
 	PressedDefault bool
-
-	reason *verdict.Error
+	// Reason is the verdict, in masked words.
+	Reason *verdict.Error
 }
 
-func (f *Failure) Error() string { return f.reason.Message }
+func (f *Failure) Error() string { return f.Reason.Message }
 
-func (f *Failure) Unwrap() error { return f.reason }
+func (f *Failure) Unwrap() error { return f.Reason }
 
 // examine gathers the facts while the application still runs. What cannot be read is left out: the step has
 // failed either way.
 func (p *player) examine(ctx context.Context, index int, e executor.Evidence, reason *verdict.Error) error {
-	f := &Failure{Index: index, Evidence: e, Acted: p.acted, Ignored: p.ignored, PressedDefault: p.pressedDefault, reason: reason}
+	f := &Failure{Index: index, Evidence: e, Acted: p.acted, Ignored: p.ignored, PressedDefault: p.pressedDefault, Reason: reason}
 	failed, ok := errors.AsType[*executor.FailedError](e.Failure)
 	if !ok || e.After == nil {
 		return f

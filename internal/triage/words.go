@@ -92,12 +92,11 @@ func (w words) seen(f *replay.Failure) string {
 	case f.Dialog != nil && (found == errorShown || found == newDialog):
 		return w.Sprintf("the message «%s»", "сообщение «%s»", f.Dialog.Words())
 	case found == deadCommand:
-		return w.Sprintf("«%s» changed nothing on the screen; then: %s", "после «%s» на экране ничего не изменилось; затем: %s",
-			cmp.Or(targetOf(*f.Ignored), f.Ignored.Key), failed.Reason)
+		return w.Sprintf("«%s» changed nothing on the screen", "после «%s» на экране ничего не изменилось", cmp.Or(targetOf(*f.Ignored), f.Ignored.Key))
 	case found == late:
 		return w.pick("it came too late", "появилось слишком поздно")
-	case failed.Lacks == testclient.LacksElement && targetOf(e.Step) != "":
-		return w.Sprintf("there is no «%s», or there are several (%s)", "элемента «%s» нет, либо их несколько (%s)", targetOf(e.Step), failed.Reason)
+	case failed.Lacks == testclient.LacksElement && found != noData && targetOf(e.Step) != "":
+		return w.Sprintf("there is no «%s», or there are several", "элемента «%s» нет, либо их несколько", targetOf(e.Step))
 	case e.Step.Action == scenarios.AssertText && e.Seen != "":
 		return w.Sprintf("the nearest text is «%s»", "ближайший текст: «%s»", e.Seen)
 	case e.Step.Action == scenarios.AssertText:
