@@ -94,6 +94,12 @@ func (s Setup) choose(files []*scenarios.File) ([]*scenarios.File, report.Select
 		return len(o.Tags) > 0 && !slices.ContainsFunc(o.Tags, has) || slices.ContainsFunc(o.SkipTags, has) ||
 			o.Rerun != nil && !failed[junit.Path(file.Path)]
 	})
+	for _, file := range files {
+		delete(failed, junit.Path(file.Path))
+	}
+	if len(failed) > 0 {
+		selection.By += fmt.Sprintf(" (files that failed and are not at these paths: %d)", len(failed))
+	}
 	if selection.Chosen = count(chosen); len(chosen) == 0 {
 		return nil, selection, fmt.Errorf("there is no scenario to run: none of the %d is %s", selection.Found, selection.By)
 	}
