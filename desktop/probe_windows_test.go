@@ -16,6 +16,8 @@ import (
 
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
+
+	"oko/internal/win32"
 )
 
 // TestMain lets the test binary play the programs that the tests launch.
@@ -85,6 +87,9 @@ var taken win.MSG
 // that is not modal, and F9 makes it busy for three seconds.
 func playProbe(title string, maximised bool) {
 	runtime.LockOSThread()
+	if err := win32.JoinOwnDesk(); err != nil {
+		panic(err)
+	}
 	text := windows.StringToUTF16Ptr
 	create := func(class, title string, style uint32, r image.Rectangle, parent win.HWND) win.HWND {
 		return win.CreateWindowEx(0, text(class), text(title), style|win.WS_VISIBLE,

@@ -115,8 +115,7 @@ func TestWine(t *testing.T) {
 
 	t.Run("blank capture", func(t *testing.T) {
 		h := newWineHome(t, programs)
-		h.script(say("WAIT()"))
-		h.ends(h.start("do", "Посмотри", "--app", "notepad"), 3, "comes out blank", "--desktop current")
+		h.ends(h.start("demo"), 3, "comes out blank", "--desktop current")
 	})
 
 	t.Run("killed", func(t *testing.T) {

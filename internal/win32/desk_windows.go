@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -32,22 +33,26 @@ const (
 type Desk struct {
 	handle windows.Handle
 	// Path is the name of the window station and of the desktop, as CreateProcess takes them.
-	Path    string
-	created bool
+	Path string
 
 	mu      sync.Mutex
-	closed  bool
+	closed  chan struct{}
 	threads sync.WaitGroup
 }
 
-// OwnDesk returns the desktop that this process runs on.
-func OwnDesk() (*Desk, error) {
-	return onThread(context.Background(), nil, newDesk)
-}
+// home is the desktop that this process was started on. Package variables are set on the first thread, and under
+// Wine only that one is sure to be there. The handle is not to be closed.
+var home, errHome = getThreadDesktop(windows.GetCurrentThreadId())
+
+// JoinOwnDesk puts a locked thread that has no windows on the desktop that this process was started on.
+func JoinOwnDesk() error { return cmp.Or(errHome, setThreadDesktop(home)) }
+
+// OwnDesk returns the desktop that this process was started on.
+func OwnDesk() (*Desk, error) { return newDesk(home) }
 
 // CreateDesk makes a desktop. Its name is random, because a name that is taken would open that desktop.
 func CreateDesk() (*Desk, error) {
-	return onThread(context.Background(), nil, func(windows.Handle) (*Desk, error) {
+	return onThread(context.Background(), nil, func() (*Desk, error) {
 		handle, err := createDesktop(windows.StringToUTF16Ptr("oko-"+rand.Text()), nil, 0, 0, desktopUse, nil)
 		if err != nil {
 			return nil, fmt.Errorf("CreateDesktop: %w", err)
@@ -56,7 +61,6 @@ func CreateDesk() (*Desk, error) {
 		if err != nil {
 			return nil, errors.Join(err, closeDesktop(handle))
 		}
-		d.created = true
 		return d, nil
 	})
 }
@@ -68,7 +72,28 @@ func newDesk(handle windows.Handle) (*Desk, error) {
 	}
 	stationName, stationErr := objectName(station)
 	name, err := objectName(handle)
-	return &Desk{handle: handle, Path: stationName + `\` + name}, errors.Join(stationErr, err)
+	if err := errors.Join(stationErr, err); err != nil {
+		return nil, err
+	}
+	d := &Desk{handle: handle, Path: stationName + `\` + name, closed: make(chan struct{})}
+	d.occupy()
+	return d, nil
+}
+
+// occupy keeps a thread on the desktop until Close. Wine takes a desktop down once it has had no thread for a second,
+// and serves its root window from a helper that must not become some program's descendant.
+func (d *Desk) occupy() {
+	ready := make(chan struct{})
+	arrived := sync.OnceFunc(func() { close(ready) })
+	go func() {
+		defer arrived() // the next call meets the same error
+		_, _ = On(context.Background(), d, func() (struct{}, error) {
+			windows.GetDesktopWindow()
+			arrived()
+			return <-d.closed, nil
+		})
+	}()
+	<-ready
 }
 
 func objectName(object windows.Handle) (string, error) {
@@ -85,13 +110,15 @@ func objectName(object windows.Handle) (string, error) {
 func On[T any](ctx context.Context, d *Desk, work func() (T, error)) (T, error) {
 	var none T
 	d.mu.Lock()
-	if d.closed {
+	select {
+	case <-d.closed:
 		d.mu.Unlock()
 		return none, errors.New("the desktop is closed")
+	default:
 	}
 	d.threads.Add(1)
 	d.mu.Unlock()
-	return onThread(ctx, d.threads.Done, func(windows.Handle) (T, error) {
+	return onThread(ctx, d.threads.Done, func() (T, error) {
 		if err := setThreadDesktop(d.handle); err != nil {
 			return none, fmt.Errorf("SetThreadDesktop: %w", err)
 		}
@@ -107,7 +134,7 @@ func On[T any](ctx context.Context, d *Desk, work func() (T, error)) (T, error) 
 func restoreScale(previous uintptr) { _, _ = setThreadDpiAwarenessContext(previous) } // it was valid a moment ago
 
 // onThread lends work a thread, and calls left once that is back on its home desktop.
-func onThread[T any](ctx context.Context, left func(), work func(home windows.Handle) (T, error)) (T, error) {
+func onThread[T any](ctx context.Context, left func(), work func() (T, error)) (T, error) {
 	type result struct {
 		value T
 		err   error
@@ -116,11 +143,8 @@ func onThread[T any](ctx context.Context, left func(), work func(home windows.Ha
 	go func() {
 		runtime.LockOSThread()
 		var r result
-		home, err := getThreadDesktop(windows.GetCurrentThreadId()) // this handle is not to be closed
-		if r.err = err; err == nil {
-			r.value, r.err = work(home)
-		}
-		if setThreadDesktop(home) == nil {
+		r.value, r.err = work()
+		if JoinOwnDesk() == nil {
 			runtime.UnlockOSThread() // otherwise the thread ends with this goroutine
 		}
 		if left != nil {
@@ -141,12 +165,12 @@ func onThread[T any](ctx context.Context, left func(), work func(home windows.Ha
 	return r.value, r.err
 }
 
-// Close must follow the end of the desktop's programs, which frees any thread that is waiting for one.
+// Close is called once. It must follow the end of the desktop's programs, which frees any thread that is waiting for one.
 func (d *Desk) Close() error {
 	d.mu.Lock()
-	d.closed = true
+	close(d.closed)
 	d.mu.Unlock()
-	if !d.created {
+	if d.handle == home {
 		return nil
 	}
 	left := make(chan struct{})

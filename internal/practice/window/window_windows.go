@@ -39,7 +39,10 @@ func open(title string) (Window, error) {
 	go func() {
 		runtime.LockOSThread() // a window belongs to its thread, and goes with it
 		defer close(f.events)
-		err := f.create(title)
+		err := win32.JoinOwnDesk()
+		if err == nil {
+			err = f.create(title)
+		}
 		created <- err
 		for err == nil && win.GetMessage(&f.message, 0, 0, 0) > 0 {
 			win.TranslateMessage(&f.message)
