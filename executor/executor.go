@@ -151,7 +151,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 	case seen != nil && isStale(step, seen, before):
 		evidence.Failure = &StaleError{}
 		evidence.After, err = e.Look(ctx)
-	case step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview:
+	case step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview, step.Action == scenarios.AssertScreenshot:
 		evidence.Failure = &RefusedError{string(step.Action) + " is made only within a scenario"}
 	case step.Action == scenarios.AssertText:
 		err = e.assertText(ctx, &evidence)

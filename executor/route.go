@@ -23,7 +23,8 @@ func RouteOf(step scenarios.Step) scenarios.Route {
 func servedByScreen(step scenarios.Step) bool {
 	_, isInput := inputs[step.Action]
 	switch {
-	case step.Action == scenarios.AssertText, step.Action == scenarios.TypeText, step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview:
+	case step.Action == scenarios.AssertText, step.Action == scenarios.TypeText, step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview,
+		step.Action == scenarios.AssertScreenshot:
 		return true
 	case step.Form != "" || step.FormName != "" || step.Title != "" || step.ObjectName != "" || step.ClickMode != "":
 		// Pixels cannot tell which form they show.

@@ -25,6 +25,8 @@ const (
 
 	AssertReaction Action = "assertReaction"
 	AssertReview   Action = "assertReview"
+
+	AssertScreenshot Action = "assertScreenshot"
 )
 
 // Actions by which a model talks to Oko. They send no input, and a scenario file cannot hold them.

@@ -82,6 +82,8 @@ var actions = map[Action]actionSpec{
 		doc: "Checks that the screen shows a text, or with exists: false that it does not."},
 	AssertReaction: {traits: onScreen | isCheck, takes: "timeout",
 		doc: "Checks that the step before it changed the screen, and with timeout that it did so in time."},
+	AssertScreenshot: {traits: onScreen | isCheck, needs: "baseline", takes: "mask timeout",
+		doc: "Checks that the screen looks as in a stored picture."},
 	AssertReview: {traits: onScreen | isCheck, needs: "finding", doc: "Checks that a review of the screen gives no finding of a kind."},
 
 	AssertConnected: {traits: inBridge, doc: "Connects to TestClient."},

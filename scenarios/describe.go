@@ -44,6 +44,8 @@ func describeScreen(s Step) string {
 		return words("check that the screen", option(s.Exists, "shows", "does not show"), quoted(s.Text))
 	case AssertReaction:
 		return words("check that the screen reacted", clause("within", seconds(s.Timeout)))
+	case AssertScreenshot:
+		return words("check that the screen looks as in", quoted(s.Baseline))
 	case AssertReview:
 		return words("check that a review finds no", quoted(s.Finding))
 	case Zoom:

@@ -29,6 +29,7 @@ type shape struct {
 var (
 	aliasShape = &shape{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`), "a name of Latin letters, digits, _ and -"}
 	tagShape   = &shape{regexp.MustCompile(`^[^\s,$]+$`), "a list of words with no space, comma or $"}
+	pngShape   = &shape{regexp.MustCompile(`^[^$]+\.png$`), "the path of a .png file, with no placeholder"}
 	uuidShape  = &shape{regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`), "a UUID"}
 )
 
@@ -111,6 +112,10 @@ var fieldSpecs = map[string]fieldSpec{
 
 	"text":     {doc: "The text to look for on the screen, or in the dialog.", expects: true, ownOnly: true},
 	"expected": {doc: "What the value must be.", expects: true},
+	"baseline": {doc: "The stored picture: a path from this file's folder.", shape: pngShape, fixed: true, expects: true, ownOnly: true},
+	"mask":     {doc: "Regions to leave out of the comparison.", ownOnly: true},
+	"width":    {doc: "The width in pixels.", least: 1, most: 32767},
+	"height":   {doc: "The height in pixels.", least: 1, most: 32767},
 	"finding": {doc: "The kind of finding.",
 		enum: "error-dialog error-message clipped overlap contrast blank encoding identifier missing-object mixed-alphabet"},
 	"contains":        {doc: "A part that the value must have.", expects: true},

@@ -208,7 +208,19 @@ func (l *loader) stageFile(stage *node) *node {
 		l.problems.Addf(stage, "the stage files together exceed the limit of %d bytes", maxStageBytes)
 		return nil
 	}
-	return l.parse(path, text)
+	content := l.parse(path, text)
+	rebaseBaselines(content, stage)
+	return content
+}
+
+// rebaseBaselines keeps a stage file's baselines where they are, now that its steps belong to the file that names it.
+func rebaseBaselines(content, stage *node) {
+	dir := filepath.Dir(strings.ReplaceAll(stage.Text, `\`, "/"))
+	for _, step := range content.Get("steps").Items() {
+		if baseline := step.Get("baseline"); baseline != nil && !isBlank(baseline) && !filepath.IsAbs(baseline.Text) {
+			baseline.Text = filepath.ToSlash(filepath.Join(dir, baseline.Text))
+		}
+	}
 }
 
 // stagePath takes either slash, since a file written on Windows also runs on Linux.

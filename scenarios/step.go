@@ -39,6 +39,14 @@ type Point struct {
 	Y int `json:"y"`
 }
 
+// Region is a rectangle in screen pixels.
+type Region struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
 // Direction is the side that a scroll reveals, or the way that a row search goes.
 type Direction string
 
@@ -107,6 +115,10 @@ type Expectation struct {
 	NotEmpty bool    `json:"notEmpty,omitempty"`
 	// Finding is the kind of finding that assertReview must not meet.
 	Finding string `json:"finding,omitempty"`
+	// Baseline is the PNG file that assertScreenshot compares the screen with, relative to the scenario's file.
+	Baseline string `json:"baseline,omitempty"`
+	// Mask lists the regions that it leaves out.
+	Mask []Region `json:"mask,omitempty"`
 
 	Exists    *bool `json:"exists,omitempty"`
 	Visible   *bool `json:"visible,omitempty"`

@@ -73,7 +73,7 @@ func (c *cli) run(ctx context.Context, args []string) int {
 			"Exit codes: 0 passed, 1 failed, 2 bad usage, 3 broken, 4 unverified, 130 interrupted.",
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(),
+	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
 		c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(c.stdout)

@@ -78,6 +78,7 @@ func (f *suiteFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&f.Retries, "retries", 0, "run a scenario that has not passed up to `N` more times; a pass is then flaky")
 	flags.BoolVar(&f.FailOnFlaky, "fail-on-flaky", false, "with --retries, exit with 1 if a scenario was flaky")
 	flags.IntVar(&f.MaxFailures, "max-failures", 0, "skip the rest once `N` scenarios have not passed")
+	flags.BoolVar(&f.AcceptBaselines, "accept-baselines", false, "make the screen the baseline of each assertScreenshot that has none, or a different one")
 	flags.BoolVar(&f.Fresh, "fresh", false, "start the application anew for every scenario, even if the last one left it clean")
 }
 

@@ -53,8 +53,8 @@ func (p *player) lateness(ctx context.Context, limit time.Duration) (string, err
 	}
 	wait := cmp.Or(limit, p.Executor.Waits().Reaction)
 	for {
-		reacted, err := p.differs(ctx, before, p.frame)
-		switch took := time.Since(p.actedAt); {
+		took := time.Since(p.actedAt)
+		switch reacted, err := p.differs(ctx, before, p.frame); {
 		case err != nil:
 			return "", err
 		case reacted && limit > 0 && took > limit:

@@ -24,6 +24,8 @@ type Options struct {
 	Vault    *secret.Vault
 	// Review returns what a review of a frame finds of one kind, and where. It is empty if nothing.
 	Review func(ctx context.Context, frame *image.RGBA, kind string) (string, image.Rectangle, error)
+	// Screenshot makes an assertScreenshot, and puts its last frame and its outcome into the evidence.
+	Screenshot func(ctx context.Context, e *executor.Evidence) error
 	// From is the index of the first step to run. Those before it are taken as done.
 	From int
 }
@@ -101,7 +103,7 @@ func (e *stepError) status() verdict.Status {
 
 // next runs the first step or batch, and returns how many steps have passed.
 func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, err error) {
-	if steps[0].Action == scenarios.AssertReaction || steps[0].Action == scenarios.AssertReview {
+	if steps[0].Action == scenarios.AssertReaction || steps[0].Action == scenarios.AssertReview || steps[0].Action == scenarios.AssertScreenshot {
 		return p.judge(ctx, steps[0])
 	}
 	if steps[0].Action != scenarios.AssertText {

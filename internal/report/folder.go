@@ -38,7 +38,7 @@ const (
 
 var reserved = []string{
 	SummaryFile, PageFile, progressFile, workerFile, diagnosticsFile, screenshotFile, "compiled.ui.json", "frames/[0-9][0-9][0-9][0-9].png",
-	junit.FileName, allure.Dir + "/" + allure.CategoriesFile, allure.Dir + "/" + allure.EnvironmentFile,
+	"findings.json", "comparisons/[0-9][0-9][0-9][0-9].png", junit.FileName, allure.Dir + "/" + allure.CategoriesFile, allure.Dir + "/" + allure.EnvironmentFile,
 }
 
 // frameName matches what SaveFrame returns.

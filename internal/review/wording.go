@@ -92,7 +92,9 @@ func isRawValue(text string) bool {
 
 // isGarbled knows what Russian looks like through the wrong code page, as Tesseract reads it.
 func isGarbled(text string) bool {
-	among := func(text, set string) int { return count(text, func(c rune) bool { return strings.ContainsRune(set, c) }) }
+	among := func(text, set string) int {
+		return count(text, func(c rune) bool { return strings.ContainsRune(set, c) })
+	}
 	if questionMarks.MatchString(text) {
 		return true
 	}

@@ -36,6 +36,8 @@ type Suite struct {
 	FailOnFlaky bool
 	// Fresh starts the application anew for every scenario.
 	Fresh bool
+	// AcceptBaselines makes the screen the baseline of each assertScreenshot that has none, or a different one.
+	AcceptBaselines bool
 	// Finished, if not nil, hears of each scenario that has ended or is skipped, one at a time. Done counts it in.
 	Finished func(scenario report.Summary, done, total int)
 }

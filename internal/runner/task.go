@@ -83,6 +83,7 @@ func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (r
 	switch check := task.Check; {
 	case check == nil:
 	case check.UI != nil:
+		w.checkFile = check.Path
 		work.Check = func(ctx context.Context) error { return w.Steps(ctx, check.UI) }
 	default:
 		work.Check = func(ctx context.Context) error { return w.stage("assert", w.serverSession().Run(ctx, check.Server)) }

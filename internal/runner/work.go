@@ -32,6 +32,9 @@ type Work struct {
 	warmth *warmth
 	// sending is the server stage under way.
 	sending *scenarios.ServerScenario
+	// checkFile is the path of a task's check, and comparisons counts the side-by-side pictures.
+	checkFile   string
+	comparisons int
 	mending
 }
 

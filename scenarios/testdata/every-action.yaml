@@ -18,6 +18,7 @@ steps:
   - {name: 'check that the screen does not show "Ошибка"', action: assertText, text: Ошибка, exists: false}
   - {name: 'check that the screen reacted within 5 s', action: assertReaction, timeout: 5}
   - {name: 'check that a review finds no "clipped"', action: assertReview, finding: clipped}
+  - {name: 'check that the screen looks as in "form.png"', action: assertScreenshot, baseline: form.png, mask: [{x: 0, y: 0, width: 80, height: 20}]}
   - {name: 'connect to TestClient', action: assertConnected}
   - {name: 'open e1cib/list/Справочник.Склады', action: openNavigationLink, link: e1cib/list/Справочник.Склады}
   - {name: 'open catalog Склады ${env:ID}', action: openNavigationLink, kind: catalog, metadataName: Склады, uuid: '${env:ID}'}

@@ -1,0 +1,183 @@
+package review
+
+import (
+	"image"
+	"slices"
+
+	"oko/internal/lang"
+	"oko/perception"
+)
+
+const (
+	// leastMove is the distance from which an element has moved, rather than been measured differently.
+	leastMove = 4
+	// mostMoves are told one by one. More are a shifted layout.
+	mostMoves = 4
+)
+
+// change is a sentence, with its place on the baseline and on the frame. Either may be empty.
+type change struct {
+	message string
+	was, is image.Rectangle
+}
+
+func merged(changes []change, message string) change {
+	all := change{message: message}
+	for _, one := range changes {
+		all.was, all.is = all.was.Union(one.was), all.is.Union(one.is)
+	}
+	return all
+}
+
+// noun is a role in words. Ending makes a Russian verb in the past agree with it.
+type noun struct{ english, russian, ending, reflexive string }
+
+var nouns = map[perception.Role]noun{
+	perception.Button: {"Button", "Кнопка", "ла", "лась"}, perception.Field: {"Field", "Поле", "ло", "лось"},
+	perception.Link: {"Link", "Ссылка", "ла", "лась"}, perception.Tab: {"Tab", "Вкладка", "ла", "лась"},
+	perception.Cell: {"Cell", "Ячейка", "ла", "лась"}, perception.Checkbox: {"Check box", "Флажок", "", "лся"},
+	perception.Text: {"Text", "Надпись", "ла", "лась"},
+}
+
+// describer puts changed regions into words. Every region ends up in some change, whatever perception makes of it.
+type describer struct {
+	lang.Language
+	regions, masks []image.Rectangle
+	changes, moves []change
+}
+
+func (d *describer) describe(old, now perception.Scene) []change {
+	for _, dialog := range d.onlyIn(now.Dialogs, old.Dialogs) {
+		d.changes = append(d.changes, change{d.Sprintf("A window appeared: %s", "Появилось окно: %s", wordsOfDialog(dialog)), image.Rectangle{}, dialog.Box})
+	}
+	for _, dialog := range d.onlyIn(old.Dialogs, now.Dialogs) {
+		d.changes = append(d.changes, change{d.Sprintf("A window disappeared: %s", "Исчезло окно: %s", wordsOfDialog(dialog)), dialog.Box, image.Rectangle{}})
+	}
+	gone, come := d.touched(old), d.touched(now)
+	samePlace := func(a, b perception.Element) bool { return centre(a.Box).In(b.Box) || centre(b.Box).In(a.Box) }
+	sameCaption := func(a, b perception.Element) bool { return perception.SameText(a.Caption, b.Caption) }
+	// From the surest way to pair two elements to the loosest.
+	for _, same := range []func(a, b perception.Element) bool{
+		func(a, b perception.Element) bool {
+			return sameCaption(a, b) && samePlace(a, b) && (a.Role == b.Role || a.Caption != "")
+		},
+		func(a, b perception.Element) bool {
+			return sameCaption(a, b) && a.Role == b.Role && a.Caption != "" && a.Role != perception.Cell
+		},
+		func(a, b perception.Element) bool { return a.Role == b.Role && samePlace(a, b) },
+	} {
+		gone = slices.DeleteFunc(gone, func(a perception.Element) bool {
+			i := slices.IndexFunc(come, func(b perception.Element) bool { return same(a, b) })
+			if i >= 0 {
+				d.pair(a, come[i])
+				come = slices.Delete(come, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	for _, e := range slices.DeleteFunc(gone, isNameless) {
+		d.changes = append(d.changes, change{message: d.name(e) + d.Sprintf(" disappeared%.0s", " исчез%s", nouns[e.Role].ending), was: e.Box})
+	}
+	for _, e := range slices.DeleteFunc(come, isNameless) {
+		d.changes = append(d.changes, change{message: d.name(e) + d.Sprintf(" appeared%.0s", " появи%s", nouns[e.Role].reflexive), is: e.Box})
+	}
+	if len(d.moves) > mostMoves {
+		d.moves = append(d.moves[:mostMoves-1], merged(d.moves[mostMoves-1:], d.Sprintf("More elements moved: %d", "Сместилось еще элементов: %d", len(d.moves)-mostMoves+1)))
+	}
+	d.changes = append(d.changes, d.moves...)
+	d.tellTheRest(now)
+	return d.changes
+}
+
+func isNameless(e perception.Element) bool { return e.Caption == "" && e.Role != perception.Field }
+
+func wordsOfDialog(d perception.Dialog) string {
+	if d.Text == "" {
+		return quote(d.Title)
+	}
+	return quote(d.Text)
+}
+
+func (d *describer) onlyIn(these, others []perception.Dialog) []perception.Dialog {
+	return slices.DeleteFunc(slices.Clone(these), func(one perception.Dialog) bool {
+		return !slices.ContainsFunc(d.regions, one.Box.Overlaps) ||
+			slices.ContainsFunc(others, func(other perception.Dialog) bool { return perception.SameText(one.Title, other.Title) })
+	})
+}
+
+// touched returns the elements in the changed regions, without fields' labels and what a new or lost window hides.
+func (d *describer) touched(scene perception.Scene) []perception.Element {
+	labels := map[string]image.Rectangle{}
+	for _, e := range scene.Elements {
+		if e.Role == perception.Text {
+			labels[e.Caption] = e.Box
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(scene.Elements), func(e perception.Element) bool {
+		isLabel := e.Role == perception.Text && slices.ContainsFunc(scene.Elements, func(f perception.Element) bool {
+			return f.Role == perception.Field && f.Caption == e.Caption
+		})
+		changed := slices.ContainsFunc(d.regions, e.Box.Overlaps) || e.Role == perception.Field && slices.ContainsFunc(d.regions, labels[e.Caption].Overlaps)
+		return isLabel || !changed || d.isTold(e.Box) || slices.ContainsFunc(d.masks, e.Box.In)
+	})
+}
+
+func (d *describer) isTold(box image.Rectangle) bool {
+	return slices.ContainsFunc(d.changes, func(c change) bool {
+		return box.Overlaps(c.was.Inset(-leastMove)) || box.Overlaps(c.is.Inset(-leastMove))
+	})
+}
+
+func (d *describer) name(e perception.Element) string {
+	name := d.Sprintf("%[1]s", "%[2]s", nouns[e.Role].english, nouns[e.Role].russian)
+	if e.Caption != "" {
+		name += " " + quote(e.Caption)
+	}
+	if e.Column != "" && !e.Header {
+		name += d.Sprintf(" in the column %s", " в колонке %s", quote(e.Column))
+	}
+	return name
+}
+
+func (d *describer) pair(a, b perception.Element) {
+	tell := func(text string) { d.changes = append(d.changes, change{d.name(a) + text, a.Box, b.Box}) }
+	if !perception.SameText(a.Caption, b.Caption) {
+		tell(d.Sprintf(" now reads %s", " теперь читается как %s", quote(b.Caption)))
+	}
+	if !perception.SameText(a.Value, b.Value) {
+		tell(d.Sprintf(" showed %s, and now shows %s", ": было %s, стало %s", quote(a.Value), quote(b.Value)))
+	}
+	switch {
+	case a.Role != b.Role || a.Checked == b.Checked:
+	case b.Checked:
+		tell(d.Sprintf(" is now ticked", " теперь установлен"))
+	default:
+		tell(d.Sprintf(" is no longer ticked", " теперь снят"))
+	}
+	near, far := b.Box.Min.Sub(a.Box.Min), b.Box.Max.Sub(a.Box.Max)
+	if a.Role == b.Role && a.Caption != "" && perception.SameText(a.Caption, b.Caption) && min(reach(near), reach(far)) >= leastMove {
+		d.moves = append(d.moves, change{d.name(a) + d.Sprintf(" moved%.0s by %+d, %+d pixels", " смести%s на %+d, %+d пикс.", nouns[a.Role].reflexive, near.X, near.Y), a.Box, b.Box})
+	}
+}
+
+func reach(p image.Point) int { return max(p.X, -p.X, p.Y, -p.Y) }
+
+// tellTheRest covers the regions that no words explain: a colour, an icon, a frame.
+func (d *describer) tellTheRest(now perception.Scene) {
+	var rest []change
+	for _, region := range d.regions {
+		if d.isTold(region) {
+			continue
+		}
+		one := change{d.Sprintf("The picture changed in this area", "Изображение в этой области изменилось"), region, region}
+		if e, found := now.At(centre(region)); found && e.Caption != "" && region.In(e.Box.Inset(-6*leastMove)) {
+			one = change{d.name(e) + d.Sprintf(" looks different", " выглядит иначе"), region.Union(e.Box), region.Union(e.Box)}
+		}
+		if i := slices.IndexFunc(rest, func(c change) bool { return c.message == one.message && c.is.Inset(-10*leastMove).Overlaps(one.is) }); i >= 0 {
+			rest[i] = merged([]change{rest[i], one}, one.message)
+		} else {
+			rest = append(rest, one)
+		}
+	}
+	d.changes = append(d.changes, rest...)
+}
