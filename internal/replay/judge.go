@@ -54,7 +54,8 @@ func (p *player) lateness(ctx context.Context, limit time.Duration) (string, err
 	wait := cmp.Or(limit, p.Executor.Waits().Reaction)
 	for {
 		took := time.Since(p.actedAt)
-		switch reacted, err := p.differs(ctx, before, p.frame); {
+		reacted, err := p.differs(ctx, before, p.frame)
+		switch {
 		case err != nil:
 			return "", err
 		case reacted && limit > 0 && took > limit:
