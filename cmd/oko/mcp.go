@@ -1,10 +1,16 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
+	"oko/internal/doctor"
 	"oko/internal/mcp"
+	"oko/internal/report"
 	"oko/internal/verdict"
 )
 
@@ -40,4 +46,18 @@ func (c *cli) mcpCommand() *cobra.Command {
 	}
 	f.add(cmd, ".")
 	return cmd
+}
+
+func (c *cli) doctorMCP(ctx context.Context, f *doctorFlags) error {
+	if f.live || f.given() > 0 {
+		return errors.New("--mcp goes with neither --live nor a target")
+	}
+	token := strings.TrimSpace(c.getenv("OKO_TOKEN"))
+	address, err := doctor.ParseMCP(f.mcp, token)
+	if err != nil {
+		return err
+	}
+	table := findingTable{cli: c, console: report.NewConsole(c.stderr), json: f.json}
+	doctor.MCP(ctx, doctor.MCPServer{URL: address, Token: token, Tools: mcp.Tools}, table.add)
+	return exit(table.finish(ctx).ExitCode())
 }

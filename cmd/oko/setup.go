@@ -51,6 +51,7 @@ type doctorFlags struct {
 	model        config.ModelFlags
 	json, live   bool
 	list, bundle string
+	mcp          string
 }
 
 func (c *cli) doctorCommand() *cobra.Command {
@@ -66,6 +67,7 @@ func (c *cli) doctorCommand() *cobra.Command {
 	f.addBases(cmd)
 	addModelFlags(cmd, &f.model)
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the findings as JSON")
+	cmd.Flags().StringVar(&f.mcp, "mcp", "", "check only the MCP server at `URL`, with the token in OKO_TOKEN")
 	cmd.Flags().BoolVar(&f.live, "live", false, "start 1C and try capture, mouse, keys and test managers on it, writing no data")
 	cmd.Flags().StringVar(&f.list, "list", "", "with --live, scroll the list `NAME`, such as Справочник.Номенклатура (default: ask the bridge)")
 	cmd.Flags().StringVar(&f.bundle, "bundle", "", "with --live, write the bundle for a bug report to `FILE` (default: a zip under oko-runs)")
@@ -73,6 +75,9 @@ func (c *cli) doctorCommand() *cobra.Command {
 }
 
 func (c *cli) doctor(cmd *cobra.Command, f *doctorFlags) error {
+	if cmd.Flags().Changed("mcp") {
+		return c.doctorMCP(cmd.Context(), f)
+	}
 	settings, err := f.load(cmd)
 	if err != nil {
 		return err

@@ -126,6 +126,10 @@ func (s screen) byName(step scenarios.Step) danger {
 	for _, selector := range []*scenarios.Selector{step.Button, step.Element, step.DialogButton} {
 		if selector != nil && step.Action != scenarios.Move && step.Action != scenarios.Scroll {
 			dangers = append(dangers, s.pressing(selector.Title), danger{risk: meaning.OfName(selector.ObjectName), what: selector.String()})
+			if step.At == nil && strings.ContainsAny(selector.Title+selector.ObjectName, "*?") {
+				// TestClient may take these for wildcards.
+				dangers = append(dangers, danger{risk: meaning.Deletes, what: "a button that is known only by a pattern"})
+			}
 			if selector.Title == "" && selector.ObjectName != "" {
 				dangers = append(dangers, danger{risk: max(meaning.Writes, s.asked()), what: "a button that is known only by its name"})
 			}

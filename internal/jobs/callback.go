@@ -42,24 +42,25 @@ type outbox struct {
 	warn   func(error)
 	wake   chan struct{}
 	// closing asks for a last round, and abort ends it.
-	closing, done chan struct{}
-	abort         context.CancelFunc
+	closing, abort context.CancelFunc
+	done           chan struct{}
 }
 
 func (q *Queue) openOutbox(c *Caller) *outbox {
 	b := &outbox{
 		caller: c, dir: filepath.Join(q.dir, c.Name, "outbox"), warn: q.o.Warn,
-		wake: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{}),
+		wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
-	var ctx context.Context
+	var ctx, open context.Context
 	ctx, b.abort = context.WithCancel(context.Background())
+	open, b.closing = context.WithCancel(ctx)
 	go func() {
 		defer close(b.done)
 		for {
 			b.drain(ctx)
 			select {
 			case <-b.wake:
-			case <-b.closing:
+			case <-open.Done():
 				b.drain(ctx)
 				return
 			}
@@ -69,7 +70,7 @@ func (q *Queue) openOutbox(c *Caller) *outbox {
 }
 
 func (b *outbox) close() {
-	close(b.closing)
+	b.closing()
 	timer := time.AfterFunc(lastPosts, b.abort)
 	<-b.done
 	timer.Stop()

@@ -51,6 +51,8 @@ type Job struct {
 	// Cases are those that have ended, in order. Pending holds the ids of the rest; the first is under way.
 	Cases   []Result `json:"cases"`
 	Pending []string `json:"pending,omitempty"`
+	// Parts are the scenarios that have ended in the case under way, if it has several.
+	Parts []Part `json:"parts_so_far,omitempty"`
 	// Doing is the message of the latest event.
 	Doing string `json:"doing,omitempty"`
 
@@ -94,17 +96,18 @@ type Part struct {
 	Name   string         `json:"name"`
 	Status verdict.Status `json:"status"`
 	Error  string         `json:"error,omitempty"`
+	// Folder is its own inside the case's.
+	Folder string `json:"folder,omitempty"`
 }
 
 // Heal is a scenario that passed once it was repaired.
 type Heal struct {
 	// Path is the scenario's in the caller's folder. It is empty for one that was sent inline.
 	Path string `json:"path,omitempty"`
-	// Diff and Healed are files in the case's folder.
-	Diff   string `json:"diff"`
-	Healed string `json:"healed"`
-	// Original is the SHA-256 of the text that was repaired.
-	Original string `json:"original,omitempty"`
+	// Diff is the repair, as the text of a unified diff.
+	Diff string `json:"diff"`
+	// Accepted is set once the file has been changed.
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 // Event is a journal's event within a job.
@@ -149,7 +152,7 @@ func (j *Job) end(state State) {
 		j.Cases = append(j.Cases, Result{ID: id, Status: verdict.Interrupted, Error: reason})
 	}
 	j.State, j.Completed, j.Passed, j.Ended = state, true, state == Finished, time.Now().UTC()
-	j.Pending, j.Doing, j.Live, j.Held, j.Question = nil, "", false, false, nil
+	j.Pending, j.Parts, j.Doing, j.Live, j.Held, j.Question = nil, nil, "", false, false, nil
 	for _, c := range j.Cases {
 		j.Passed = j.Passed && c.Passed
 	}
@@ -161,11 +164,15 @@ func resultOf(s report.Summary) Result {
 		Steps: s.Steps, ModelCalls: s.ModelCalls, DurationMs: s.DurationMs, Saved: s.Saved,
 	}
 	for _, scenario := range s.Scenarios {
-		part := Part{Name: scenario.Name, Status: scenario.Status}
-		if scenario.Error != nil {
-			part.Error = scenario.Error.Message
-		}
-		r.Parts = append(r.Parts, part)
+		r.Parts = append(r.Parts, partOf(scenario))
 	}
 	return r
+}
+
+func partOf(scenario report.Summary) Part {
+	part := Part{Name: scenario.Name, Status: scenario.Status, Folder: scenario.Folder}
+	if scenario.Error != nil {
+		part.Error = scenario.Error.Message
+	}
+	return part
 }

@@ -10,7 +10,6 @@ import (
 	"oko/internal/explore"
 	"oko/internal/meaning"
 	"oko/internal/runner"
-	"oko/scenarios"
 )
 
 type kind struct {
@@ -91,36 +90,6 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 		summary, err := runner.Keep(ctx, s, *result.Draft, runner.Saving{Path: path, Overwrite: c.Overwrite, Prove: c.Prove})
 		return resultOf(summary), err
 	}}, err
-}
-
-func prepareRun(q *Queue, o *order, c Case) (work, error) {
-	var files []*scenarios.File
-	var err error
-	name := c.Path
-	switch {
-	case (c.Path == "") == (c.Scenario == ""):
-		err = errors.New("give either path or scenario")
-	case c.Path != "":
-		files, err = q.stored(o, c.Path)
-	default:
-		files, name = make([]*scenarios.File, 1), c.ID
-		if files[0], err = o.inline("scenario", c.Scenario); err == nil && files[0].UI != nil {
-			name = cmp.Or(files[0].UI.Name, name)
-			files[0].UI.Name = name
-		}
-	}
-	if err == nil && o.Heal {
-		err = errors.New("this build cannot heal")
-	}
-	return work{name, func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
-		summary, err := runner.Run(ctx, s, files)
-		return resultOf(summary), err
-	}}, err
-}
-
-// AcceptHeal replaces a scenario of the caller's folder with the repair that a case proposed for it.
-func (q *Queue) AcceptHeal(c *Caller, id, caseID, path string) error {
-	return errors.New("this build cannot heal")
 }
 
 func preparePlan(*Queue, *order, Case) (work, error) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oko/internal/excerpt"
+	"oko/internal/meaning"
 	"oko/internal/runner"
 	"oko/internal/verdict"
 )
@@ -24,6 +25,10 @@ type work struct {
 // setup makes the order's target. Its description is the user's own, so its secrets are not limited.
 func (q *Queue) setup(o *order) (s runner.Setup, release func(), err error) {
 	s = runner.Setup{Config: o.config, Vault: o.vault, Restraint: &runner.Restraint{Allowed: o.allowed}}
+	if o.allowed == meaning.Harmless || o.config.Server.Limits.Desktops > 1 {
+		// Restoring the base is a write, and would pull it from under other jobs.
+		s.Config.Reset = nil
+	}
 	release = func() {}
 	var ownLimit time.Duration
 	if o.Kind != Review {
@@ -55,7 +60,7 @@ func (q *Queue) perform(j *job) State {
 		result := q.performCase(j, w, s, errors.Join(logErr, err))
 		q.commit(j, func(state *Job) {
 			result.ID, result.TakenOver = state.Pending[0], !j.touched.IsZero()
-			state.Cases, state.Pending, j.touched = append(state.Cases, result), state.Pending[1:], time.Time{}
+			state.Cases, state.Pending, state.Parts, j.touched = append(state.Cases, result), state.Pending[1:], nil, time.Time{}
 		})
 		if result.Status == verdict.Interrupted && j.ctx.Err() != nil {
 			return stateAfter(j.ctx)

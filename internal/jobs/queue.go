@@ -46,6 +46,8 @@ type Queue struct {
 	stop     context.CancelCauseFunc
 	working  sync.WaitGroup
 	outboxes map[string]*outbox
+	// accepting keeps two repairs from rewriting one job's record at once.
+	accepting sync.Mutex
 
 	mu sync.Mutex
 	// active holds the jobs that have not ended. The others are read from their files.

@@ -39,7 +39,7 @@ type Request struct {
 	Cases  []Case `json:"cases" jsonschema:"run one after another, each on a fresh start of the application"`
 	// Allow is reads, writes or deletes.
 	Allow          string        `json:"allow,omitempty" jsonschema:"reads, writes or deletes: lowers what this job may do to a 1C base; it cannot raise it"`
-	Heal           bool          `json:"heal,omitempty" jsonschema:"run: let Oko's model repair a step whose target has moved or been renamed; the file is not changed"`
+	Heal           bool          `json:"heal,omitempty" jsonschema:"run: let Oko's model repair a step whose target has moved or been renamed; the result holds the diff, and no file is changed"`
 	MaxSteps       int           `json:"max_steps,omitempty" jsonschema:"lowers the limit on a case's steps"`
 	TimeoutSeconds int           `json:"timeout_seconds,omitempty" jsonschema:"lowers the time limit of a case"`
 	Lang           lang.Language `json:"lang,omitempty" jsonschema:"ru or en: the language of summaries and findings"`

@@ -111,18 +111,11 @@ func (o *order) vetUI(ui *scenarios.Scenario) error {
 	case len(ui.StartupDialogButtons) > 0:
 		return fmt.Errorf("%w: startupDialogButtons would be pressed past the write guard", ErrForbidden)
 	}
-	return o.vetSteps(ui.Steps)
+	return vetSteps(ui.Steps)
 }
 
-func (o *order) vetSteps(steps []scenarios.Step) error {
+func vetSteps(steps []scenarios.Step) error {
 	for i, step := range steps {
-		for _, pressed := range []*scenarios.Selector{step.Button, step.Element, step.DialogButton} {
-			// TestClient may take these for wildcards, and press a button whose caption the guard has not seen.
-			byName := pressed != nil && strings.ContainsAny(pressed.Title+pressed.ObjectName, "*?")
-			if byName && o.allowed < meaning.Deletes && o.target.App == "" && step.Via != scenarios.ViaScreen && !step.Action.IsCheck() {
-				return fmt.Errorf("%w: step %d: a caption with * or ? needs via: screen", ErrForbidden, i+1)
-			}
-		}
 		// 1C hands any other link to the system, which may start a program.
 		link := step.Link
 		if step.Action == scenarios.ExecuteCommand {

@@ -34,6 +34,7 @@ func (s *service) addJobTools() {
 		p["limit"].Minimum, p["limit"].Maximum = new(1.0), new(float64(maxListed))
 	}, s.listJobs)
 	add(s, "cancel_job", changes, nil, s.cancelJob)
+	add(s, "accept_heal", changes, nil, s.acceptHeal)
 	add(s, "get_run_report", reads, func(p map[string]*jsonschema.Schema) { p["offset"].Minimum = new(0.0) }, s.runReport)
 }
 
@@ -142,6 +143,17 @@ func (s *service) listJobs(_ context.Context, _ *sdk.CallToolRequest, in listInp
 		list.Jobs = append(list.Jobs, brief{j.ID, j.Kind, j.Name, j.State, j.Completed, j.Passed})
 	}
 	return nil, list, nil
+}
+
+type acceptInput struct {
+	ofJob
+	CaseID string `json:"case_id,omitempty" jsonschema:"may be left out if the job has one case"`
+	Path   string `json:"path" jsonschema:"the path of one of the case's heals"`
+}
+
+func (s *service) acceptHeal(_ context.Context, _ *sdk.CallToolRequest, in acceptInput) (*sdk.CallToolResult, any, error) {
+	err := s.queue.AcceptHeal(s.caller, in.JobID, in.CaseID, in.Path)
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: in.Path + " has been repaired"}}}, nil, err
 }
 
 func (s *service) cancelJob(ctx context.Context, _ *sdk.CallToolRequest, in ofJob) (*sdk.CallToolResult, jobs.Job, error) {

@@ -36,7 +36,7 @@ func text(name string) string {
 // Tools lists the names of the tools, for a client that checks a server.
 var Tools = []string{
 	"open_app", "look", "act", "save_scenario", "close_app",
-	"get_agent_health", "start_job", "get_job", "list_jobs", "cancel_job", "get_run_report",
+	"get_agent_health", "start_job", "get_job", "list_jobs", "cancel_job", "accept_heal", "get_run_report",
 }
 
 // service serves one caller.

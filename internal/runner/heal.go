@@ -79,9 +79,6 @@ func (s Setup) healing(ctx context.Context, file *scenarios.File, item int, body
 // try runs a body again for healing, and returns its folder and the error that ended it.
 func (w *Work) try(ctx context.Context, name string, trial heal.Trial, body func(context.Context, *Work) error) (string, error) {
 	if trial.Reset {
-		if err := w.Vault.Admit(w.Config.Reset...); err != nil {
-			return "", err
-		}
 		if err := w.reset(ctx); err != nil {
 			return "", fmt.Errorf("the reset command failed: %w", err)
 		}
