@@ -14,6 +14,7 @@ import (
 	"oko/internal/mcp"
 	"oko/internal/server"
 	"oko/internal/verdict"
+	"oko/internal/workbench"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -60,6 +61,7 @@ func (c *cli) serve(cmd *cobra.Command, f *serverFlags, addr string) error {
 	defer queue.Close()
 
 	door.HandleBearer("/mcp", mcp.Handler(queue, callers, settings.Server.Limits.Body))
+	workbench.Mount(door, queue, settings.Server.Limits)
 
 	c.printf("Workbench: %s/\nMCP:       %s/mcp\n", url, url)
 	if madeUp != "" {
