@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -258,4 +259,49 @@ func TestAStageOfASuiteIsHealedByNames(t *testing.T) {
 ]}`)
 	h.heals(0, "--practice", "--fault", "renamed", "--write")
 	h.contains(h.read("ui/receipt.json"), `{"action": "assertField", "field": {"title": "Документ поставщика", "timeout": 1}, "expected": "А-1"}`)
+}
+
+func TestAnErrorWindowIsNotTakenForTheNextOne(t *testing.T) {
+	h := newHome(t, say(`CLICK("OK")`, "DONE()"))
+	h.write("s.yaml", scenario("action: click, button: {title: Продолжить, timeout: 0.5}"))
+	summary := h.heals(1, "--app", `zenity --error --text "Не удалось открыть базу"`, "--write")
+	if d := summary.Triage; d.Class != triage.ApplicationBug || summary.ModelCalls > 0 || h.read("out/"+d.Picture) == "" {
+		t.Errorf("%+v", d)
+	}
+	h.contains(summary.Triage.Seen, "открыть базу")
+}
+
+func TestWhatComesJustTooLateIsTiming(t *testing.T) {
+	long(t)
+	h := newHome(t, say("DONE()"))
+	h.write("late.sh", `#!/bin/sh
+(until grep -q "step 1 failed" out/progress.json; do sleep 0.1; done; echo "# Обмен завершён"; sleep 600) | zenity --progress --text Ждите
+`)
+	h.write("oko.yaml", "waits: {reaction: 60s}\n")
+	h.write("s.yaml", scenario("action: assertText, text: Обмен, timeout: 0.2"))
+	if d := h.heals(1, "--app", "./late.sh").Triage; d.Class != triage.Timing {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestAFailureGetsTwentyProposals(t *testing.T) {
+	long(t)
+	h := newHome(t, mt.Think(func(r mt.Request) string { return fmt.Sprintf("Action: ZOOM(0, 0, %d, 200)", 200+30*r.Number) }))
+	h.greeting("Продолжить")
+	if summary := h.heals(1, "--app", "./ask.sh Далее"); len(h.model.Requests()) != 20 || !strings.Contains(summary.Healing.Why, "20 proposals") {
+		t.Errorf("%d requests: %+v", len(h.model.Requests()), summary.Healing)
+	}
+}
+
+func TestAFailedGuessIsNotRunTwice(t *testing.T) {
+	long(t)
+	h := newHome(t, say(`CLICK("Мимо")`, "DONE()"), say(`CLICK("Мимо")`, "DONE()"), say(`CLICK("Поехали")`, "DONE()"))
+	h.greeting("Вперёд")
+	h.write("s.yaml", strings.Replace(h.read("s.yaml"), "timeout: 20", "timeout: 8", 1))
+	h.write("ask.sh", strings.Replace(ask, "Скопировать", "Мимо", 1))
+	h.write("oko.yaml", "waits: {reaction: 6s}\n")
+	result := h.heals(0, "--app", "./ask.sh Поехали", "--write").Healing
+	if len(result.Refused) != 2 || result.Refused[0].Rule != "failsReplay" || result.Refused[1].Rule != "repeated" || result.Candidates != 2 {
+		t.Errorf("%+v", result)
+	}
 }

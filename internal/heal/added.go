@@ -74,9 +74,9 @@ func (l loss) judgeOpener(m, target move) error {
 		return refuse(addsWork, "the target was in reach without «%s»", "цель была доступна и без «%s»", e.Caption)
 	case opensMenu(m):
 		return nil
-	case e.Role != perception.Tab && len(senseOf(e.Caption).commands) > 0, acted != nil && names(acted.Step.Button, m.Button):
+	case e.Role != perception.Tab && len(senseOf(e.Caption).commands) > 0, acted != nil && names(cmp.Or(acted.Step.Button, acted.Step.Element), m.Button):
 		return refuse(addsWork, "«%s» is a command, and an added step may only uncover the target", "«%s» — команда, а добавленный шаг может лишь открыть путь к цели", e.Caption)
-	case acted != nil && riskOf(acted.Step, l.oneC) > meaning.Harmless:
+	case l.followsWrite():
 		return refuse(addsWork, "the step before may have failed to write, and «%s» would lead away from that", "предыдущий шаг мог не записать данные, а «%s» увело бы от этого", e.Caption)
 	}
 	return nil

@@ -24,6 +24,9 @@ func (l loss) judgeCommand(e perception.Element, caption string, scene perceptio
 	case kin != same && riskOf(l.step(), l.oneC) > meaning.Harmless:
 		return refuse(otherCommand, "«%s» writes, so only a caption that means the same can replace it, and «%s» is not known to",
 			"«%s» записывает данные, и заменить её может только команда с тем же смыслом; о «%s» это неизвестно", old, caption)
+	case kin != same && l.followsWrite():
+		return refuse(otherCommand, "the step before may have failed to write, so «%s» cannot be taken for «%s» on a guess",
+			"предыдущий шаг мог не записать данные, поэтому «%s» нельзя наугад принять за «%s»", caption, old)
 	case open && (dialog.Message || dialog.IsFault()) && (l.failure.Dialog == nil || !l.failure.Expected && (kin != same || l.step().Text != "")):
 		return refuse(hidesDialog, "«%s» would answer a dialog that the scenario does not expect", "«%s» закрыла бы диалог, которого сценарий не ждёт", caption)
 	}

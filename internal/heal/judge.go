@@ -40,6 +40,11 @@ func (l loss) risk() meaning.Risk {
 	return riskOf(l.step(), l.oneC)
 }
 
+// followsWrite reports whether the target may be missing because a write has been refused.
+func (l loss) followsWrite() bool {
+	return l.failure.Acted != nil && riskOf(l.failure.Acted.Step, l.oneC) > meaning.Harmless
+}
+
 func (l loss) ofField() bool {
 	key, _ := l.step().Aim()
 	return key == "field"

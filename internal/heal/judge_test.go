@@ -131,6 +131,7 @@ func TestWhatMayReplaceALostTarget(t *testing.T) {
 		"past the obvious heir":    {[]string{open, click("Создать")}, []string{"button:Новый, button:Шаблон > Шаблон"}, otherCommand},
 		"past the target itself":   {[]string{open, click("Создать")}, []string{"button:Создать, button:Создать, button:Новый > Новый"}, otherCommand},
 		"another step's button":    {[]string{open, click("Расчёт"), click("Итоги")}, []string{"button:Итоги > Итоги"}, otherCommand},
+		"a guess after a write":    {[]string{click("Провести"), click("Создать")}, []string{"button:Добавить > Добавить"}, otherCommand},
 		"a write for a read":       {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать"}, addsWrite},
 		"a deletion for a write":   {[]string{open, click("Записать")}, []string{"button:Удалить > Удалить"}, addsWrite},
 		"an added write":           {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать", "button:Записать, button:Расчёт > Расчёт"}, addsWrite},

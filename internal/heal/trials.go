@@ -186,7 +186,8 @@ func (h *healer) failed(err error) error {
 	last := h.repairs[len(h.repairs)-1]
 	why := &reason{failsReplay, "with the repair, the scenario still fails: %s", "с исправлением сценарий всё равно не проходит: %s", []any{ended.Message}}
 	h.refuse(last.Index, why)
-	if failure, ok := errors.AsType[*replay.Failure](err); !last.guessed || !ok || failure.Dialog != nil {
+	failure, atStep := errors.AsType[*replay.Failure](err)
+	if !last.guessed || atStep && failure.Dialog != nil || !atStep && ended.Type != "ScenarioFailure" && ended.Type != "ApplicationExit" {
 		return stop(why.english, why.russian, why.args...)
 	}
 	h.repairs = h.repairs[:len(h.repairs)-1]

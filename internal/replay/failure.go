@@ -24,7 +24,7 @@ type Failure struct {
 	// Ignored is the last command before it, if the screen never answered that.
 	Ignored *scenarios.Step
 	// Dialog is the message or the error in front, if any. Expected is set if the step, or a check just
-	// before it, is about that very dialog.
+	// before it, is about what is in front.
 	Dialog   *meaning.Dialog
 	Expected bool
 	// Late is set if what the step looked for came just after it had given up.
@@ -57,8 +57,12 @@ func (p *player) examine(ctx context.Context, index int, e executor.Evidence, re
 		}
 	}
 	if scene, err := p.Reader.Scan(ctx, e.After); err == nil {
-		if dialog, open := meaning.Front(scene); open && (dialog.Message || dialog.IsFault()) {
-			f.Dialog, f.Expected = &dialog, p.expects(ctx, e, dialog)
+		dialog, open := meaning.Front(scene)
+		if !open {
+			dialog = wholeScreen(scene, e.After.Bounds())
+		}
+		if f.Expected = p.expects(ctx, e, dialog); open && (dialog.Message || dialog.IsFault()) || dialog.Message && dialog.Objects() {
+			f.Dialog = &dialog
 		}
 	}
 	if f.Dialog == nil && (failed.Lacks != "" || e.Step.Action == scenarios.AssertText) && !p.shows(ctx, e.After, e.Step) {
@@ -66,6 +70,22 @@ func (p *player) examine(ctx context.Context, index int, e executor.Evidence, re
 		f.Late = err == nil && changed && p.shows(ctx, frame, e.Step)
 	}
 	return f
+}
+
+// wholeScreen reads a program that may consist of one message, with no window behind it.
+func wholeScreen(scene perception.Scene, bounds image.Rectangle) meaning.Dialog {
+	const mostButtons, mostLines = 3, 8
+	var lines []string
+	scene.Dialogs = []perception.Dialog{{Box: bounds}}
+	dialog, _ := meaning.Front(scene)
+	for _, e := range scene.Elements {
+		if e.Role == perception.Text {
+			lines = append(lines, e.Caption)
+		}
+	}
+	dialog.Text = strings.Join(lines, " ")
+	dialog.Message = dialog.Message && len(dialog.Buttons) > 0 && len(dialog.Buttons) <= mostButtons && len(lines) <= mostLines
+	return dialog
 }
 
 func (p *player) expects(ctx context.Context, e executor.Evidence, dialog meaning.Dialog) bool {

@@ -128,7 +128,8 @@ func ofFailure(f *replay.Failure) finding {
 		return deadCommand
 	case failed.Covered:
 		return newDialog
-	case step.Action == scenarios.HandleDialog && failed.Lacks == testclient.LacksForm:
+	case step.Action == scenarios.HandleDialog && (failed.Lacks == testclient.LacksForm || step.Text != "" && !f.Expected):
+		// A warning that no longer comes is a loss, not a rename.
 		return wrongResult
 	case step.Action.IsCheck():
 		if failed.Lacks == testclient.LacksElement && step.Field != nil {

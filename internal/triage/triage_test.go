@@ -56,6 +56,8 @@ func TestEveryFailureGetsAClassAndAnOwner(t *testing.T) {
 		"behind a new question":     {failure(t, click, &executor.FailedError{Covered: true}, replay.Failure{Dialog: says("Продолжить?")}), TargetChanged, Replan},
 		"after a dead command":      {failure(t, click, missing, replay.Failure{Ignored: &scenarios.Step{}}), ApplicationBug, Report},
 		"a late button":             {failure(t, click, missing, replay.Failure{Late: true, Ignored: &scenarios.Step{}}), Timing, Report},
+		"a warning that is gone":    {failure(t, "action: handleDialog, dialogButton: Да, text: Долг", missing, plain), ApplicationBug, Report},
+		"a renamed answer":          {failure(t, "action: handleDialog, dialogButton: Да, text: Долг", missing, replay.Failure{Expected: true}), TargetChanged, Heal},
 		"a wrong value":             {failure(t, field, lacks(""), plain), ApplicationBug, Report},
 		"a missing text":            {failure(t, "action: assertText, text: Готово", lacks(""), plain), ApplicationBug, Report},
 		"a missing element's check": {failure(t, "action: assertElement, element: {title: Печать}", missing, plain), ApplicationBug, Report},

@@ -95,7 +95,7 @@ func (w words) seen(f *replay.Failure) string {
 		return w.Sprintf("«%s» changed nothing on the screen", "после «%s» на экране ничего не изменилось", cmp.Or(targetOf(*f.Ignored), f.Ignored.Key))
 	case found == late:
 		return w.pick("it came too late", "появилось слишком поздно")
-	case failed.Lacks == testclient.LacksElement && found != noData && targetOf(e.Step) != "":
+	case failed.Lacks == testclient.LacksElement && found != noData && (found != wrongResult || e.Step.Action.IsCheck()) && targetOf(e.Step) != "":
 		return w.Sprintf("there is no «%s», or there are several", "элемента «%s» нет, либо их несколько", targetOf(e.Step))
 	case e.Step.Action == scenarios.AssertText && e.Seen != "":
 		return w.Sprintf("the nearest text is «%s»", "ближайший текст: «%s»", e.Seen)
