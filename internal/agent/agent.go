@@ -47,6 +47,8 @@ type Options struct {
 	Vault    *secret.Vault
 	// ClosedAt returns when the application exited normally.
 	ClosedAt func() time.Time
+	// Touched, if not nil, returns when a person last sent input to the desktop.
+	Touched func() time.Time
 	// OneC says that the application is 1C:Enterprise, and ReadOnly that the executor's guard admits no write.
 	OneC, ReadOnly bool
 	// Record, if not nil, is given each action and check that has run.
@@ -65,6 +67,8 @@ type agent struct {
 	// lastInput is when input was last sent.
 	lastInput time.Time
 	closed    bool
+	// touched is the person's last input that the model has been told of.
+	touched time.Time
 
 	history prompt.History
 	// stepBack and zoom are for the next request only.

@@ -43,10 +43,17 @@ func (t *turn) notef(format string, args ...any) {
 
 // think makes the step's one model request.
 func (a *agent) think(ctx context.Context) (*turn, error) {
-	t := &turn{seen: a.frame}
-	screen := t.seen.Bounds().Size()
+	// A listener may hold the run here, while a person uses the desktop.
 	a.Journal.Thinking()
 	var err error
+	if a.Touched != nil && a.Touched().After(a.touched) && !a.closed {
+		a.touched, a.stepBack = a.Touched(), "A person has just used the mouse and keyboard."
+		if a.frame, err = a.Executor.Look(ctx); err != nil {
+			return nil, err
+		}
+	}
+	t := &turn{seen: a.frame}
+	screen := t.seen.Bounds().Size()
 	t.answer, err = a.Model.Ask(ctx, func(p model.Provider, lean bool) ([]prompt.Message, error) {
 		request, err := a.request(p, lean)
 		if err != nil {
