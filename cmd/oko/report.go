@@ -81,7 +81,7 @@ func (c *cli) printSummary(s report.Summary) {
 	}
 	var tallies []string
 	for _, t := range s.Tallies() {
-		tallies = append(tallies, fmt.Sprintf("%d %s", t.Count, t.Word))
+		tallies = append(tallies, fmt.Sprintf("%d %s%s", t.Count, map[bool]string{false: "of them "}[t.IsStatus()], t.Word))
 	}
 	for _, problem := range s.Problems {
 		c.printf("%-11s the suite: %s\n", problem.Status, excerpt.Line(problem.Message, 1000))

@@ -267,9 +267,7 @@ func BenchmarkTenTimesTheScenarios(b *testing.B) {
 }
 
 func TestAReportOf200StepsIsUnder20MB(t *testing.T) {
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("it takes minutes; OKO_LONG=1 runs it")
-	}
+	long(t)
 	// Each step but the checks changes the screen to one not seen before.
 	scenario := "oko: 1\nsteps:\n  - {action: openNavigationLink, link: e1cib/list/Документ.ПоступлениеТоваровУслуг}\n  - {action: click, button: {title: Создать}}\n"
 	for i := range 198 {

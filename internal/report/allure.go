@@ -63,6 +63,7 @@ func (e *allureExport) result(fullName string, test Summary) allure.Result {
 	if h := test.Healing; h != nil && h.Diff != "" {
 		r.Attachments = append(r.Attachments, e.attach("The repair", allure.Text, []byte(h.Diff))...)
 	}
+	test = test.decisive()
 	record := e.recordOf(test)
 	ended := map[int]int64{}
 	for _, event := range record.Events {

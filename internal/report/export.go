@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"oko/internal/journal"
@@ -105,6 +106,14 @@ func (s Saved) String() string {
 // fileOf is the path of one of a test's files.
 func (f *Folder) fileOf(test Summary, name string) string {
 	return f.Path(path.Join(test.Folder, name))
+}
+
+// decisive is the test itself, or for a healed one the run in which the repair passed: its checks are there.
+func (s Summary) decisive() Summary {
+	if s.Healed && s.Healing != nil && filepath.IsLocal(s.Healing.Proof) {
+		s.Folder = path.Join(s.Folder, s.Healing.Proof)
+	}
+	return s
 }
 
 // recordOf reads a test's steps and events back. One that did not run, or could not be stored, has none.

@@ -25,7 +25,7 @@ func (f *Folder) writeJUnit(total Summary) error {
 		c := junit.Case{
 			Class: test.class(), Name: excerpt.Line(test.Name, 200), File: test.File, Time: time.Duration(test.DurationMs) * time.Millisecond,
 			Status: test.Status, Type: test.reason().Type, Message: test.reason().Message, Details: test.Account(),
-			Output: strings.TrimSpace(test.Account() + "\n\n" + f.stepLines(test)),
+			Output: strings.TrimSpace(test.Account() + "\n\n" + f.stepLines(test.decisive())),
 		}
 		for _, mark := range test.Marks() {
 			c.Properties = append(c.Properties, junit.Property{Name: mark, Value: "true"})

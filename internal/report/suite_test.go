@@ -39,6 +39,10 @@ func finished(f *Folder, number int, r Run) Summary {
 	if r.Reason != nil {
 		step.Error, r.LastScreen = r.Reason.Message, frame(uint8(number))
 	}
+	if r.Healing != nil {
+		r.Healing.Proof = finished(sub, 9, Run{Name: "proof"}).Folder
+		r.Healing.Runs = []string{r.Healing.Proof}
+	}
 	r.Steps = numbered(step)
 	return must(sub.Finish(r))
 }
@@ -107,14 +111,14 @@ func TestEveryReportTellsTheWholeStory(t *testing.T) {
 		t.Errorf("junit.xml counts %+v", got)
 	}
 	requireWords(t, read(f, junit.FileName), `classname="t.plain_v2"`, `file="t/flaky.yaml"`, `name="flaky" value="true"`, "attempt 1 failed: it is failed",
-		`name="healed"`, "-title: Создать", "Ошибка (приложения)", "read from pixels: «plain»", "/005-twin/frames/0001.png]]")
+		`name="healed"`, "passed: check proof", "-title: Создать", "Ошибка (приложения)", "read from pixels: «plain»", "/005-twin/frames/0001.png]]")
 	requireWords(t, read(f, PageFile), "1 flaky", "1 healed", "-title: Создать", "Ошибка (приложения)", "/report.html\">attempt 1</a>")
 	requireWords(t, read(f, "003-renamed/"+PageFile), "passed after a repair", `<span class="removed">-title: Создать`)
 
 	var names []string
 	for _, r := range readAllure(t, f.Dir) {
 		names = append(names, r.FullName+" "+string(r.Status))
-		if r.Name == "renamed" && (!slices.Contains(r.Labels, allure.Pair{Name: "tag", Value: "healed"}) || len(r.Attachments) != 1) {
+		if r.Name == "renamed" && (!slices.Contains(r.Labels, allure.Pair{Name: "tag", Value: "healed"}) || len(r.Attachments) != 1 || r.Steps[0].Name != "check proof") {
 			t.Errorf("healed: %+v", r)
 		}
 	}

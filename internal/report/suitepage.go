@@ -32,10 +32,17 @@ type suitePage struct {
 
 // Meaning never lets a part sound like the whole.
 func (p suitePage) Meaning() string {
-	if p.Status == verdict.Passed && p.Scope() != "" {
-		return "The chosen scenarios passed; the others were not run"
+	meaning := meanings[p.Status]
+	if p.Status != verdict.Passed {
+		return meaning
 	}
-	return meanings[p.Status]
+	if p.Scope() != "" {
+		meaning = "The chosen scenarios passed; the others were not run"
+	}
+	if p.Counts[markFlaky]+p.Counts[markHealed] > 0 {
+		meaning += ". Some needed a retry or a repair"
+	}
+	return meaning
 }
 
 // Tally is how many scenarios have a status or a mark.
