@@ -40,6 +40,9 @@ func loadPNG(t testing.TB, path string) *image.RGBA {
 
 func loadTargets(t testing.TB) []target {
 	t.Helper()
+	if underRace || testing.Short() {
+		t.Skip("the corpus is too slow under -race and -short")
+	}
 	data, err := os.ReadFile(filepath.Join(corpusDir, "targets.jsonl"))
 	if os.IsNotExist(err) {
 		t.Skip("the corpus of screenshots is absent")

@@ -19,7 +19,7 @@ var confirmation = pass{languages: firstPass.languages, body: 28}
 
 // rereadings are tried round by round; the passes of one round run side by side.
 var rereadings = [][]pass{
-	{{languages: "rus", body: 22}, {languages: "eng", body: 22}, {languages: firstPass.languages, body: 18}},
+	{{languages: "rus", body: 22}, {languages: "eng", body: 22}},
 	{{languages: "rus", body: 30}, {languages: "eng", body: 17}, {languages: "rus+eng", body: 26, apart: true}},
 }
 

@@ -2,6 +2,7 @@ package perception
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"iter"
 	"slices"
@@ -25,7 +26,7 @@ func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point
 	scene := Scene{Elements: elementsOf(s.widgets, frame.Rect.Min)}
 	i := scene.indexAt(at)
 	if i < 0 {
-		return Query{}, Element{}, &NotFoundError{}
+		return Query{}, Element{}, fmt.Errorf("at %d,%d %w", at.X, at.Y, &NotFoundError{})
 	}
 	l, w, e := lookup{r, s, frame, true}, s.widgets[i], scene.Elements[i]
 	d := describer{lookup: l, widget: w}
@@ -44,7 +45,7 @@ func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point
 	if d.err != nil {
 		return Query{}, Element{}, d.err
 	}
-	return Query{}, e, &NotFoundError{Query{Roles: []Role{e.Role}, Caption: e.Caption}, []Element{e}}
+	return Query{}, e, fmt.Errorf("nothing singles out the %s: %w", e, &NotFoundError{Query: Query{Roles: []Role{e.Role}, Caption: e.Caption}})
 }
 
 // describer proposes queries for one widget. After a failed reading it keeps the error and spells nothing more.
@@ -59,8 +60,9 @@ func (d *describer) caption(ctx context.Context, w *widget.Widget) string {
 	if w == nil || w.Name == nil || w.Cut || d.err != nil {
 		return ""
 	}
-	var best reading
-	_, best, d.err = d.settle(ctx, d.scan, w.Name)
+	var sp *spelling
+	sp, d.err = d.settle(ctx, d.scan, w.Name)
+	best, _ := sp.best()
 	return strings.TrimSpace(strings.TrimRight(best.text, ":;"))
 }
 
@@ -76,32 +78,34 @@ func (d *describer) queries(ctx context.Context) iter.Seq[Query] {
 		if q.Caption == "" && !w.Icon.Empty() {
 			q.Picture = d.pictureOf(w)
 		}
-		if q.Caption != "" || q.Picture != nil {
-			if !d.narrow(ctx, q, yield) {
-				return
-			}
-		}
-		if w.Row != nil && w.Row.Number > 0 {
-			if q.Column = d.caption(ctx, w.Column); q.Column != "" && w.Role == widget.Cell {
-				q.Caption = ""
-			}
-			for _, other := range d.landmarks(func(other *widget.Widget) bool { return other.Row == w.Row && other.Role == widget.Cell }) {
-				inRow := q
-				if inRow.Row = d.caption(ctx, other); inRow.Row != "" && !d.narrow(ctx, inRow, yield) {
-					return
-				}
-			}
-			numbered := q
-			if numbered.RowNumber = w.Row.Number; !d.narrow(ctx, numbered, yield) {
-				return
-			}
+		named := q.Caption != "" || q.Picture != nil
+		if named && !d.narrow(ctx, q, yield) || !d.byRow(ctx, q, yield) || !named {
+			return
 		}
 		for _, other := range d.landmarks(func(other *widget.Widget) bool { return other.Row == nil || other.Column == other }) {
-			if q.Near = d.caption(ctx, other); q.Near != "" && (q.Caption != "" || q.Picture != nil) && !yield(q) {
+			if q.Near = d.caption(ctx, other); q.Near != "" && !yield(q) {
 				return
 			}
 		}
 	}
+}
+
+// byRow yields the queries for a part of a table's row: by the texts beside it, then by number.
+func (d *describer) byRow(ctx context.Context, q Query, yield func(Query) bool) bool {
+	w := d.widget
+	if w.Row == nil || w.Row.Number == 0 {
+		return true
+	}
+	if q.Column = d.caption(ctx, w.Column); q.Column != "" && w.Role == widget.Cell {
+		q.Caption = ""
+	}
+	for _, other := range d.landmarks(func(other *widget.Widget) bool { return other.Row == w.Row && other.Role == widget.Cell }) {
+		if q.Row = d.caption(ctx, other); q.Row != "" && !d.narrow(ctx, q, yield) {
+			return false
+		}
+	}
+	q.Row, q.RowNumber = "", w.Row.Number
+	return d.narrow(ctx, q, yield)
 }
 
 // narrow yields a query as it is, then with its dialog, then with its group too.

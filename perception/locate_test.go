@@ -144,3 +144,15 @@ func TestScanKeepsASubImagesCoordinates(t *testing.T) {
 		}
 	}
 }
+
+// Smoothing for an LCD gives every letter coloured fringes, which must not pass for icons or links.
+func TestLocateThroughColourFringes(t *testing.T) {
+	large := lightTheme
+	large.percent = 300
+	r, f := newReader(t), order(t, lightTheme)
+	f.RGBA = subpixel(order(t, large).RGBA)
+	locate(t, r, f, by(Button, "Провести"), "post")
+	locate(t, r, f, by(Field, "Покупатель"), "buyer")
+	locate(t, r, f, by(Link, "История изменений"), "history")
+	locate(t, r, f, Query{Column: "Цена", Row: "Кабель"}, "Цена/Кабель")
+}

@@ -52,11 +52,11 @@ func (f *mockup) write(x, y int, text string, colour color.RGBA, clip image.Rect
 }
 
 func (f *mockup) label(x, y int, text string) image.Rectangle {
-	return f.write(x, y, text, f.theme.ink, f.Rect)
+	return f.write(x, y, text, f.ink, f.Rect)
 }
 
 func (f *mockup) width(text string) int {
-	return f.write(0, 0, text, f.theme.ink, image.Rectangle{}).Dx() * 100 / f.percent
+	return f.write(0, 0, text, f.ink, image.Rectangle{}).Dx() * 100 / f.percent
 }
 
 func (f *mockup) button(name string, x, y int, caption string, fill color.RGBA) {
@@ -74,7 +74,7 @@ func (f *mockup) glyph(r image.Rectangle, inside func(x, y float64) bool) {
 	for y := range r.Dy() {
 		for x := range r.Dx() {
 			if inside(float64(2*x+1)/float64(r.Dx())-1, float64(2*y+1)/float64(r.Dy())-1) {
-				f.SetRGBA(r.Min.X+x, r.Min.Y+y, f.theme.ink)
+				f.SetRGBA(r.Min.X+x, r.Min.Y+y, f.ink)
 			}
 		}
 	}
@@ -89,18 +89,18 @@ func (f *mockup) iconButton(name string, x, y int, icon func(x, y float64) bool)
 }
 
 func (f *mockup) field(name string, x, y, w int, value string) {
-	f.places[name] = f.box(f.rect(x, y, w, 26), f.theme.paper)
-	f.write(x+5, y, value, f.theme.ink, f.places[name].Inset(f.px(2)))
+	f.places[name] = f.box(f.rect(x, y, w, 26), f.paper)
+	f.write(x+5, y, value, f.ink, f.places[name].Inset(f.px(2)))
 }
 
 func (f *mockup) choice(name string, x, y, w int, value string) {
 	f.field(name, x, y, w, value)
-	f.box(f.rect(x+w-1, y, 23, 26), f.theme.paper)
+	f.box(f.rect(x+w-1, y, 23, 26), f.paper)
 	f.glyph(f.rect(x+w+6, y+11, 8, 4), func(x, y float64) bool { return math.Abs(x) < (1.3-y)/2 })
 }
 
 func (f *mockup) checkbox(name string, x, y int, caption string, checked bool) {
-	f.places[name] = f.box(f.rect(x, y+6, 15, 15), f.theme.paper)
+	f.places[name] = f.box(f.rect(x, y+6, 15, 15), f.paper)
 	if checked {
 		f.glyph(f.rect(x+2, y+8, 11, 11), func(x, y float64) bool { return math.Abs(y-0.65+1.2*math.Abs(x+0.25)) < 0.28 })
 	}
@@ -114,12 +114,12 @@ func (f *mockup) link(name string, x, y int, caption string) {
 
 // tabs draws a page whose first tab is open.
 func (f *mockup) tabs(x, y, w, h int, captions ...string) {
-	f.box(f.rect(x, y+26, w, h), f.theme.paper)
+	f.box(f.rect(x, y+26, w, h), f.paper)
 	for i, caption := range captions {
 		width := f.width(caption) + 24
 		f.places[caption] = f.box(f.rect(x, y, width, 27), f.shade)
 		if i == 0 {
-			paint(f.RGBA, f.rect(x+1, y+1, width-2, 26), f.theme.paper)
+			paint(f.RGBA, f.rect(x+1, y+1, width-2, 26), f.paper)
 		}
 		f.label(x+12, y, caption)
 		x += width - 1
@@ -129,10 +129,10 @@ func (f *mockup) tabs(x, y, w, h int, captions ...string) {
 // table names each cell by its header and the first text of its row.
 func (f *mockup) table(x, y, h int, rows ...[]string) {
 	const width = 130
-	f.box(f.rect(x, y, width*len(rows[0])+1, h), f.theme.paper)
+	f.box(f.rect(x, y, width*len(rows[0])+1, h), f.paper)
 	for i, cells := range rows {
 		for j, text := range cells {
-			fill := f.theme.paper
+			fill := f.paper
 			if i == 0 {
 				fill = f.theme.face
 			}
@@ -143,7 +143,7 @@ func (f *mockup) table(x, y, h int, rows ...[]string) {
 }
 
 func (f *mockup) dialog(x, y, w, h int, title string) {
-	f.box(f.rect(x, y, w, h), f.theme.paper)
+	f.box(f.rect(x, y, w, h), f.paper)
 	f.label(x+12, y+4, title)
 	f.glyph(f.rect(x+w-24, y+12, 10, 10), func(x, y float64) bool { return math.Abs(math.Abs(x)-math.Abs(y)) < 0.22 })
 }
@@ -151,9 +151,9 @@ func (f *mockup) dialog(x, y, w, h int, title string) {
 func (f *mockup) menu(x, y int, entries ...string) {
 	r := f.rect(x, y, 200, 26*len(entries)+8)
 	for spread := 4; spread > 0; spread-- {
-		paint(f.RGBA, r.Inset(-f.px(spread)), grey(uint8(int(f.theme.paper.R)-7*(5-spread))))
+		paint(f.RGBA, r.Inset(-f.px(spread)), grey(uint8(int(f.paper.R)-7*(5-spread))))
 	}
-	f.box(r, f.theme.paper)
+	f.box(r, f.paper)
 	for i, entry := range entries {
 		f.places["menu/"+entry] = f.label(x+10, y+4+26*i, entry)
 	}

@@ -16,7 +16,7 @@ func (l lookup) named(ctx context.Context, widgets []*widget.Widget, caption str
 	}
 	owners, doubts := spellingsLike(widgets, caption)
 	var found []*widget.Widget
-	for i, round := range slices.Concat([][]pass{{firstPass}, {confirmation}}, rereadings) {
+	for i, round := range slices.Concat([][]pass{{firstPass}, {confirmation}}, respellings) {
 		if err := l.spell(ctx, l.scan, doubts, round...); err != nil {
 			return nil, err
 		}

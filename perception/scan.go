@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"oko/perception/internal/phrase"
 	"oko/perception/internal/shape"
 	"oko/perception/internal/tesseract"
 	"oko/perception/internal/widget"
@@ -81,7 +82,7 @@ func (s *scan) isIcon(p piece, words []tesseract.Word) bool {
 	size, px := p.cutting.Rect.Inset(1).Size(), s.picture.Px
 	letters := countFunc(textOf(words), func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '№' })
 	switch sure := confidenceOf(words) >= iconConfidence; {
-	case s.picture.Discs(p.cutting.Rect.Inset(1)) > 1:
+	case phrase.IsNegation(textOf(words)) || s.picture.Discs(p.cutting.Rect.Inset(1)) > 1:
 		return false
 	case size.Y < px(5) || size.X <= px(2) && size.Y > px(12):
 		return true

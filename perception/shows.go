@@ -42,22 +42,20 @@ func (r *Reader) Shows(ctx context.Context, frame *image.RGBA, e Element, text s
 	if s.picture.Discs(h.words.Box()) > 0 {
 		return Unknown, "", nil
 	}
-	sp, best, err := r.settle(ctx, s, h.words)
+	sp, err := r.settle(ctx, s, h.words)
 	if err != nil {
 		return Unknown, "", err
 	}
 	// Before a value is doubted, it gets every reading.
-	for _, round := range rereadings {
-		if !sp.isValue(text) && len(sp.readings) <= 2+len(rereadings[0]) {
-			if err := r.spell(ctx, s, []*spelling{sp}, round...); err != nil {
-				return Unknown, "", err
-			}
+	for !sp.isValue(text) && sp.rounds < len(respellings) {
+		if err := r.respell(ctx, s, sp); err != nil {
+			return Unknown, "", err
 		}
 	}
+	best, votes := sp.best()
 	if sp.isValue(text) && !h.hidden {
 		return Agrees, best.text, nil
 	}
-	best, votes := sp.best()
 	doubtful := votes < 2 || best.confidence < differsConfidence || h.hidden ||
 		slices.ContainsFunc(sp.readings, func(one reading) bool { return h.couldShow(one.text, text) })
 	if doubtful {

@@ -14,11 +14,15 @@ import (
 	"oko/perception/internal/widget"
 )
 
+// respellings are the rounds of reading a caption again. Short captions of both alphabets often come out right when small.
+var respellings = [][]pass{append([]pass{{languages: firstPass.languages, body: 18}}, rereadings[0]...), rereadings[1]}
+
 // spelling is a caption or a value with all its readings so far. The first is the scan's.
 type spelling struct {
 	words    widget.Words
 	row      phrase.Row
 	readings []reading
+	rounds   int // of respellings
 }
 
 type reading struct {
@@ -131,22 +135,22 @@ func digitsOf(text string) string {
 	return string(slices.DeleteFunc([]rune(text), func(c rune) bool { return !unicode.IsDigit(c) }))
 }
 
-// settle reads a spelling until two readings agree, and returns the text that most readings vouch for.
-func (r *Reader) settle(ctx context.Context, s *scan, words widget.Words) (*spelling, reading, error) {
+// settle reads some words until two readings agree and are sure, or there are no more ways to read them.
+func (r *Reader) settle(ctx context.Context, s *scan, words widget.Words) (*spelling, error) {
 	sp := &spelling{words: words}
-	if err := r.spell(ctx, s, []*spelling{sp}, firstPass, confirmation); err != nil {
-		return nil, reading{}, err
-	}
-	for _, round := range rereadings {
+	err := r.spell(ctx, s, []*spelling{sp}, firstPass, confirmation)
+	for err == nil && sp.rounds < len(respellings) {
 		if best, votes := sp.best(); votes >= 2 && best.confidence >= scrapConfidence {
 			break
 		}
-		if err := r.spell(ctx, s, []*spelling{sp}, round...); err != nil {
-			return nil, reading{}, err
-		}
+		err = r.respell(ctx, s, sp)
 	}
-	best, _ := sp.best()
-	return sp, best, nil
+	return sp, err
+}
+
+func (r *Reader) respell(ctx context.Context, s *scan, sp *spelling) error {
+	sp.rounds++
+	return r.spell(ctx, s, []*spelling{sp}, respellings[sp.rounds-1]...)
 }
 
 // best returns the surest reading, and the number of sizes at which it was seen. Each adds a little to its confidence.
@@ -185,36 +189,4 @@ func byLikeness(widgets []*widget.Widget, text string) []*widget.Widget {
 		cost[w] = phrase.Distance(name, text) + 2*phrase.DistanceWithin(text, name)
 	}
 	return slices.SortedStableFunc(slices.Values(widgets), func(a, b *widget.Widget) int { return cost[a] - cost[b] })
-}
-
-// mendAlphabet reads the short, doubtful pieces that came out in the frame's rarer alphabet again in its usual one,
-// and keeps the surer reading. Tesseract leans to the language of the line before, which makes «Дата» "flata".
-func (r *Reader) mendAlphabet(ctx context.Context, pieces []piece, readings [][]tesseract.Word) error {
-	const short = 24
-	letters := func(words []tesseract.Word, script *unicode.RangeTable) int {
-		return countFunc(textOf(words), func(c rune) bool { return unicode.Is(script, c) })
-	}
-	all, usual, rarer := slices.Concat(readings...), pass{languages: "rus", body: firstPass.body}, unicode.Latin
-	if letters(all, unicode.Latin) > letters(all, unicode.Cyrillic) {
-		usual.languages, rarer = "eng", unicode.Cyrillic
-	}
-	var doubtful []piece
-	var places []int
-	for i, words := range readings {
-		text := textOf(words)
-		if letters(words, rarer) > 1 && !hasDigit(text) && len([]rune(text)) <= short && (confidenceOf(words) < alphabetConfidence || isAllTwins(text)) {
-			doubtful, places = append(doubtful, pieces[i]), append(places, i)
-		}
-	}
-	again, err := r.readPieces(ctx, doubtful, usual)
-	for i, words := range again {
-		first := readings[places[i]]
-		if text := textOf(first); len([]rune(text)) == 2 && text == strings.ToUpper(text) && SameText(text, textOf(words)) {
-			continue // OK is at home in both
-		}
-		if confidenceOf(words) > iconConfidence && (confidenceOf(words) > confidenceOf(first) || phrase.Distance(textOf(words), textOf(first)) == 0 && isAllTwins(textOf(first))) {
-			readings[places[i]] = words
-		}
-	}
-	return err
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var wide = flag.Bool("wide", false, "measure Find on every font and size")
+var wide = flag.Bool("wide", false, "measure Find on every font and size, and Locate on the corpus rescaled and inverted")
 
 // surveyed lists lines to show, each with phrases that it holds and near misses that no line holds.
 var surveyed = []struct{ shown, holds, lacks string }{
@@ -31,6 +31,9 @@ var surveyed = []struct{ shown, holds, lacks string }{
 }
 
 func surveyStyles() []style {
+	if underRace {
+		return []style{plainStyle}
+	}
 	if !*wide {
 		return []style{plainStyle, {"mono", 15, white, night}}
 	}

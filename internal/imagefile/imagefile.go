@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"os"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // and one more
 )
 
 // MaxPixels is the most pixels that an image may have. An 8K screen has 33 million.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 // amountOf parses a number, and also returns how many digits its fraction has. A code with leading zeros is no amount.
 func amountOf(text string) (value *big.Rat, scale int, ok bool) {
 	key := Key(text)
-	if commaGrouped.MatchString(key) {
+	if commaGrouped.MatchString(strings.TrimFunc(key, func(c rune) bool { return !unicode.IsDigit(c) })) {
 		key = strings.ReplaceAll(key, ",", "")
 	}
 	m := amountPattern.FindStringSubmatch(key)

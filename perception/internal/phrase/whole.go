@@ -6,7 +6,7 @@ import (
 )
 
 // strokes folds what a caption's pixels cannot tell apart.
-var strokes = strings.NewReplacer(",", ".", "l", "i")
+var strokes = strings.NewReplacer(",", ".", "l", "i", "u", "и")
 
 // CaptionKey is equal for two spellings of one caption. A trailing colon or ellipsis does not count.
 func CaptionKey(text string) string {

@@ -16,35 +16,21 @@ const longestItem = 8
 func (l *layer) findLoose() {
 	var headings []*Widget
 	for _, t := range l.texts {
-		w := &Widget{Role: Text, Box: t.Box, Point: shape.Centre(t.first), Name: t.Words}
-		coloured, baseline := l.isColoured(t.ink, t.Box), t.first.Min.Y+t.ascent
-		// A dotted underline can pass for the baseline.
-		underlined := l.Underlined(t.first, baseline) || coloured && l.Underlined(t.first, baseline-l.Px(2))
 		switch {
 		case t.label && slices.ContainsFunc(l.widgets, func(c *Widget) bool { return c.Role == Checkbox && t.Box.In(c.Box) }):
-			continue
 		case t.String() == "":
 			l.icons = append(l.icons, shape.Icon{Box: t.Box})
-			continue
-		case t.label || t.endsIn(":"):
-		case l.addInlineLinks(t):
-		case underlined || coloured && !l.isLarge(t) && !l.isBold(t) && !isSentence(t):
-			w.Role, w.Also = Link, Button|Text
-		case isSentence(t) || l.isLarge(t) && !coloured:
-		case l.adoptIcon(w) || l.hasPeer(t):
-			if w.Role, w.Also = Link, item; w.Icon.Max.Y <= t.Box.Min.Y && !w.Icon.Empty() {
-				w.Role = Button
-			}
+		case t.label:
+			l.add(&Widget{Role: Text, Box: t.Box, Point: shape.Centre(t.first), Name: t.Words})
 		default:
-			w.Also = Link | Cell
+			w := l.addLoose(t)
+			if w.Role == Text {
+				l.message = append(l.message, t.Words...)
+			}
+			if l.isHeading(t, w) {
+				headings = append(headings, w)
+			}
 		}
-		if w.Role == Text && !t.label {
-			l.message = append(l.message, t.Words...)
-		}
-		if !t.label && !isSentence(t) && isCaptioned(w) && !t.endsIn(":!") && !underlined && (w.Icon.Empty() || coloured) && (l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)) {
-			headings = append(headings, w)
-		}
-		l.add(w)
 	}
 	for _, icon := range l.icons {
 		if size := max(icon.Box.Dx(), icon.Box.Dy()); size >= l.Px(5) && size <= l.Px(36) {
@@ -52,6 +38,39 @@ func (l *layer) findLoose() {
 		}
 	}
 	l.group(headings)
+}
+
+func (l *layer) addLoose(t *text) *Widget {
+	w := &Widget{Role: Text, Box: t.Box, Point: shape.Centre(t.first), Name: t.Words}
+	coloured := l.isColoured(t.ink, t.Box)
+	switch {
+	case t.endsIn(":") || l.addInlineLinks(t):
+	case l.isUnderlined(t) || coloured && !l.isLarge(t) && !l.isBold(t) && !isSentence(t):
+		w.Role, w.Also = Link, Button|Text
+	case isSentence(t) || l.isLarge(t) && !coloured:
+	case l.adoptIcon(w) || l.hasPeer(t):
+		if w.Role, w.Also = Link, item; !w.Icon.Empty() && w.Icon.Max.Y <= t.Box.Min.Y {
+			w.Role = Button
+		}
+	default:
+		w.Also = Link | Cell
+	}
+	return l.add(w)
+}
+
+func (l *layer) isUnderlined(t *text) bool {
+	baseline := t.first.Min.Y + t.ascent
+	// A dotted underline can pass for the baseline.
+	return l.Underlined(t.first, baseline) || l.isColoured(t.ink, t.Box) && l.Underlined(t.first, baseline-l.Px(2))
+}
+
+// isHeading reports whether a text could be the title of a group. A form's own title is large and plain.
+func (l *layer) isHeading(t *text, w *Widget) bool {
+	coloured := l.isColoured(t.ink, t.Box)
+	if isSentence(t) || !isCaptioned(w) || t.endsIn(":!") || l.isUnderlined(t) || !w.Icon.Empty() && !coloured {
+		return false
+	}
+	return l.isBold(t) && !l.isLarge(t) || coloured && l.isLarge(t) || l.titlesFrame(t)
 }
 
 func isSentence(t *text) bool {
@@ -96,9 +115,10 @@ func (l *layer) adoptIcon(w *Widget) bool {
 	return w.Box != text
 }
 
-// hasPeer reports whether a like caption stands next to t in a row or a column, as in a menu bar or a panel.
+// hasPeer reports whether an icon or a like caption stands next to t, as in a tool bar, a menu bar or a panel.
 func (l *layer) hasPeer(t *text) bool {
-	return slices.ContainsFunc(l.texts, func(other *text) bool {
+	bar := image.Rect(t.Box.Min.X-l.Px(30), t.Box.Min.Y, t.Box.Max.X+l.Px(30), t.Box.Max.Y)
+	return len(within(l.icons, bar, iconBox)) > 0 || slices.ContainsFunc(l.texts, func(other *text) bool {
 		if other == t || other.label || other.endsIn(":") || isSentence(other) || l.isLarge(other) || l.isLarge(t) {
 			return false
 		}

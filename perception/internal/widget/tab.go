@@ -43,7 +43,7 @@ func (l *layer) addTabsOn(rule image.Rectangle) {
 	}
 	for _, wall := range slices.Backward(walls) {
 		tab := image.Rect(wall, strip.Min.Y, strip.Max.X, strip.Max.Y)
-		if tab.Dx() > l.Px(6) && !(l.Ruled(tab.Min.Y, l.Px(5), tab.Min.X+l.Px(8), tab.Max.X-l.Px(8)) && l.addTab(tab)) {
+		if tab.Dx() > l.Px(6) && (!l.Ruled(tab.Min.Y, l.Px(5), tab.Min.X+l.Px(8), tab.Max.X-l.Px(8)) || !l.addTab(tab)) {
 			return
 		}
 		strip.Max.X = wall

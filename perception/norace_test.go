@@ -1,0 +1,5 @@
+//go:build !race
+
+package perception
+
+const underRace = false
