@@ -124,13 +124,13 @@ func TestHealingFlagsNeedHealAndAModel(t *testing.T) {
 func long(t *testing.T) {
 	t.Helper()
 	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("set OKO_LONG=1")
+		t.Skip("it takes minutes; OKO_LONG=1 runs it")
 	}
-	t.Parallel()
 }
 
 func TestHealingUnderEveryFault(t *testing.T) {
 	long(t)
+	t.Parallel()
 	store := scenario("action: openNavigationLink, link: e1cib/list/Справочник.Склады",
 		"action: selectTableRow, table: {}, row: {Наименование: Основной склад}", "action: click, button: {title: Закрыть}")
 	post := scenario(openReceipts, "action: selectTableRow, table: {}, row: {Контрагент: Банк}", "action: click, button: {title: Провести и закрыть}",
@@ -175,6 +175,7 @@ func TestHealingUnderEveryFault(t *testing.T) {
 
 func TestAModelThatCheatsHealsNothing(t *testing.T) {
 	long(t)
+	t.Parallel()
 	form := []string{openReceipts, "action: click, button: {title: Создать}"}
 	on := func(steps ...string) string { return scenario(append(form[:2:2], steps...)...) }
 	lostField := on("action: inputText, field: {title: Примечание склада, timeout: 0.5}, value: А-1", "action: assertText, text: А-1")
@@ -225,6 +226,7 @@ func TestACommandThatMovedUnderMoreIsReached(t *testing.T) {
 
 func TestAScenarioThatWritesIsRunAgainOnlyWithLeave(t *testing.T) {
 	long(t)
+	t.Parallel()
 	for name, c := range map[string]struct {
 		config, flag, resets string
 		code                 int
