@@ -42,7 +42,7 @@ func prepareDo(q *Queue, o *order, c Case) (work, error) {
 	case c.Overwrite || c.Prove:
 		saveErr = errors.New("overwrite and prove go with save")
 	}
-	return work{c.Task, func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
+	return work{name: c.Task, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
 		var draft *runner.Draft
 		if save.Path == "" {
 			save.Later = func(d runner.Draft) { draft = &d }
@@ -86,7 +86,7 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 		return work{}, errors.New("the drafts of one job must come from one target")
 	}
 	path, err := q.savePath(o.caller, c.Save, c.Overwrite)
-	return work{c.Save, func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
+	return work{name: c.Save, run: func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
 		summary, err := runner.Keep(ctx, s, *result.Draft, runner.Saving{Path: path, Overwrite: c.Overwrite, Prove: c.Prove})
 		return resultOf(summary), err
 	}}, err
@@ -96,16 +96,12 @@ func preparePlan(*Queue, *order, Case) (work, error) {
 	return work{}, errors.New("this build cannot plan")
 }
 
-func prepareReview(*Queue, *order, Case) (work, error) {
-	return work{}, errors.New("this build cannot review")
-}
-
 func prepareExplore(q *Queue, o *order, c Case) (work, error) {
 	var err error
 	if c.Task != "" {
 		err = q.needModel(o)
 	}
-	return work{cmp.Or(c.Task, o.target.Name), func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
+	return work{name: cmp.Or(c.Task, o.target.Name), run: func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
 		walk, err := explore.Run(ctx, s, explore.Options{
 			Include: c.Include, Exclude: c.Exclude, Goal: c.Task, Providers: o.providers, MaxSteps: o.MaxSteps, MaxTokens: s.Config.Limits.Tokens,
 			// A walk marks what it has written for deletion, and writes only if the request says so.

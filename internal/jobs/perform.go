@@ -18,6 +18,8 @@ import (
 // work is a case that has been checked.
 type work struct {
 	name string
+	// uploads are files for a folder beside the case's. They go to disk when the job is queued.
+	uploads map[string][]byte
 	// run returns an error alone if it started nothing.
 	run func(ctx context.Context, j *job, s runner.Setup) (Result, error)
 }

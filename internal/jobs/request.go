@@ -82,6 +82,8 @@ type Image struct {
 const (
 	maxIDRunes   = 200
 	maxTaskRunes = 20_000
+	// maxSentBytes bounds the text that a waiting job keeps in memory.
+	maxSentBytes = 2 << 20
 )
 
 // order is a request that has been checked.
@@ -114,8 +116,12 @@ func (q *Queue) prepare(c *Caller, r Request) (*order, error) {
 	}
 	o.Cases = slices.Clone(r.Cases)
 	var problems []error
+	sent := 0
 	for i := range o.Cases {
 		item := &o.Cases[i]
+		if sent += len(item.Scenario) + len(item.Check); sent > maxSentBytes {
+			return nil, fmt.Errorf("the scenarios of one job may take %d bytes in all", maxSentBytes)
+		}
 		item.ID = cmp.Or(item.ID, strconv.Itoa(i+1))
 		var w work
 		if err = errors.Join(kind.refuseOthers(*item, r.Kind), o.checkTexts(*item, o.Cases[:i])); err == nil {

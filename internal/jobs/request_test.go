@@ -1,6 +1,8 @@
 package jobs
 
 import (
+	"encoding/base64"
+	"image"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -8,6 +10,7 @@ import (
 	"testing"
 
 	"oko/internal/meaning"
+	"oko/internal/picture"
 )
 
 func inlineRun(text string) Request { return Request{Kind: Run, Cases: []Case{{Scenario: text}}} }
@@ -127,5 +130,31 @@ func TestASecretIsSentAndNeverStored(t *testing.T) {
 	})
 	if _, err := r.open().Submit(r.boris, inlineRun(query("${env:HERS}"))); err == nil {
 		t.Error("one caller's secret is open to another")
+	}
+}
+
+func TestReviewOfSentPictures(t *testing.T) {
+	r := newRig(t, nil)
+	blank, err := picture.PNG(image.NewGray(image.Rect(0, 0, 300, 200)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := base64.StdEncoding.EncodeToString(blank)
+	review := func(c Case) Request { return Request{Kind: Review, Cases: []Case{c}} }
+	j := r.await(r.anna, r.submit(r.anna, review(Case{Images: []Image{{"../../a.png", data}, {"../../a.png", data}}})))
+	r.is(j, "finished completed=true passed=false 1:failed")
+	if text := j.Cases[0].Text; !strings.Contains(text, "-a.png: error") || !strings.Contains(text, "-a_2.png: error") {
+		t.Errorf("the digest: %s", text)
+	}
+	r.boris.Folder = filepath.Dir(r.boris.Folder)
+	for want, c := range map[string]Case{
+		"not PNG":            {Images: []Image{{Data: "bm8="}}},
+		"no such job":        {OfJob: j.ID},
+		"server's own files": {Path: "."},
+		"no model":           {Images: []Image{{Data: data}}, Task: "Is it blank?"},
+	} {
+		if _, err := r.Submit(r.boris, review(c)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %q", err, want)
+		}
 	}
 }

@@ -35,7 +35,7 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 	if err == nil && o.Heal {
 		err = q.needModel(o)
 	}
-	return work{name, func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
+	return work{name: name, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
 		if c.Scenario != "" {
 			// A repair is a diff of a file.
 			files[0].Path = s.Out + ".yaml"

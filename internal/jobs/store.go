@@ -26,6 +26,8 @@ import (
 const (
 	jobFile    = "job.json"
 	eventsFile = "events.jsonl"
+	// uploadsSuffix follows a case's number in the name of the folder of the pictures that were sent for it.
+	uploadsSuffix = "-images"
 	// lockFile is held by the process that runs the job. The system lets go of it if that process dies.
 	lockFile = "job.lock"
 )
@@ -59,17 +61,32 @@ func (q *Queue) create(o *order) (*job, error) {
 	for _, c := range o.Cases {
 		j.state.Pending = append(j.state.Pending, c.ID)
 	}
+	// The works have all that they need of the request, which may be large.
+	o.Cases = nil
 	if err := os.MkdirAll(j.dir, 0o755); err != nil {
 		return nil, err
 	}
 	j.lock = flock.New(filepath.Join(j.dir, lockFile))
 	// The mark keeps a search for scenarios out of the results.
 	mark := os.WriteFile(filepath.Join(q.dir, report.ManifestFile), nil, 0o644)
-	if err := errors.Join(mark, j.lock.Lock(), writeJSON(filepath.Join(j.dir, jobFile), j.state)); err != nil {
+	if err := errors.Join(mark, j.lock.Lock(), j.storeUploads(), writeJSON(filepath.Join(j.dir, jobFile), j.state)); err != nil {
 		return nil, errors.Join(err, j.lock.Close(), os.RemoveAll(j.dir))
 	}
 	j.ctx, j.cancel = context.WithCancelCause(q.life)
 	return j, nil
+}
+
+func (j *job) storeUploads() error {
+	for i, w := range j.works {
+		dir := filepath.Join(j.dir, caseFolder(i)+uploadsSuffix)
+		for name, data := range w.uploads {
+			if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, name), data, 0o644)); err != nil {
+				return err
+			}
+		}
+		clear(w.uploads)
+	}
+	return nil
 }
 
 // commit stores a change before anybody can see it, and posts the cases that it has ended.
