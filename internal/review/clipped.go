@@ -35,9 +35,16 @@ func (s *screen) checkClipped() {
 			bare++
 		}
 	}
+	aligned := func(box image.Rectangle) bool {
+		return slices.ContainsFunc(colons, func(c caption) bool { return max(box.Min.X-c.box.Min.X, c.box.Min.X-box.Min.X) <= 2 })
+	}
+	for _, k := range s.strips {
+		if aligned(k.box) && s.isSliver(k) {
+			s.add(Clipped, findings.Warning, k.box, s.nearestCaption(k.box), s.Sprintf("A label seems to have lost its top or its bottom", "У подписи, похоже, срезан верх или низ"))
+		}
+	}
 	for _, c := range captions {
-		aligned := slices.ContainsFunc(colons, func(o caption) bool { return max(o.box.Min.X-c.box.Min.X, c.box.Min.X-o.box.Min.X) <= 2 })
-		lacksColon := c.label && c.dots == 0 && aligned && (bare == 1 || len(colons) >= 3*bare)
+		lacksColon := c.label && c.dots == 0 && aligned(c.box) && (bare == 1 || len(colons) >= 3*bare)
 		width := s.cutWidth(c)
 		text := quote(c.text)
 		switch {
@@ -54,6 +61,14 @@ func (s *screen) checkClipped() {
 	}
 }
 
+// isSliver is true for a row of glyphs that is too low for letters, beside a field that shows in full.
+func (s *screen) isSliver(k ink) bool {
+	const leastGlyphs = 5
+	return 2*k.box.Dy() <= s.height && len(k.blobs(half)) >= leastGlyphs && slices.ContainsFunc(s.scene.Elements, func(f perception.Element) bool {
+		return f.Role == perception.Field && f.Box.Min.X >= k.box.Max.X && f.Box.Min.Y < k.box.Min.Y && f.Box.Max.Y > k.box.Max.Y+s.height/2 && 2*f.Box.Dy() >= 3*s.height
+	}) && !s.isData(k.box)
+}
+
 func (s *screen) captions() (captions []caption) {
 	for _, e := range s.scene.Elements {
 		if e.Covered || e.Role == perception.Field || e.Role == perception.Cell || letters(e.Caption) < 2 || s.isData(e.Box) {
@@ -64,8 +79,8 @@ func (s *screen) captions() (captions []caption) {
 			continue
 		}
 		c := caption{ink: inkOf(s.frame, image.Rect(box.Min.X-1, box.Min.Y, box.Max.X+1, box.Max.Y)), text: e.Caption}
-		c.label = e.Role == perception.Checkbox && box.Max.X < e.Point.X || e.Role == perception.Text && slices.ContainsFunc(s.scene.Elements, func(f perception.Element) bool {
-			return f.Role == perception.Field && f.Caption == e.Caption && f.Box.Min.X > centre(box).X && f.Box.Min.Y < e.Box.Max.Y && f.Box.Max.Y > e.Box.Min.Y
+		c.label = e.Role == perception.Checkbox && box.Max.X < e.Point.X || slices.ContainsFunc(s.scene.Elements, func(f perception.Element) bool {
+			return labels(e, f) && f.Box.Min.X > centre(box).X && f.Box.Min.Y < e.Box.Max.Y && f.Box.Max.Y > e.Box.Min.Y
 		})
 		c.readEnding(s.height)
 		captions = append(captions, c)
@@ -80,7 +95,7 @@ func (s *screen) lastLineOf(e perception.Element) (box image.Rectangle) {
 	}
 	for _, k := range s.strips {
 		part := k.box.Intersect(room)
-		if 2*part.Dy() > k.box.Dy() && (box.Empty() || centre(part).Y > box.Max.Y || part.Max.X > box.Max.X && centre(part).Y > box.Min.Y) {
+		if 2*part.Dy() > max(k.box.Dy(), s.height) && (box.Empty() || centre(part).Y > box.Max.Y || part.Max.X > box.Max.X && centre(part).Y > box.Min.Y) {
 			box = part
 		}
 	}

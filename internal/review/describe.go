@@ -107,19 +107,16 @@ func (d *describer) onlyIn(these, others []perception.Dialog) []perception.Dialo
 
 // touched returns the elements in the changed regions, without fields' labels and what a new or lost window hides.
 func (d *describer) touched(scene perception.Scene) []perception.Element {
-	labels := map[string]image.Rectangle{}
-	for _, e := range scene.Elements {
-		if e.Role == perception.Text {
-			labels[e.Caption] = e.Box
-		}
-	}
 	return slices.DeleteFunc(slices.Clone(scene.Elements), func(e perception.Element) bool {
-		isLabel := e.Role == perception.Text && slices.ContainsFunc(scene.Elements, func(f perception.Element) bool {
-			return f.Role == perception.Field && f.Caption == e.Caption
-		})
-		changed := slices.ContainsFunc(d.regions, e.Box.Overlaps) || e.Role == perception.Field && slices.ContainsFunc(d.regions, labels[e.Caption].Overlaps)
+		isLabel := slices.ContainsFunc(scene.Elements, func(f perception.Element) bool { return labels(e, f) })
+		changed := slices.ContainsFunc(d.regions, e.Box.Overlaps) ||
+			slices.ContainsFunc(scene.Elements, func(l perception.Element) bool { return labels(l, e) && slices.ContainsFunc(d.regions, l.Box.Overlaps) })
 		return isLabel || !changed || d.isTold(e.Box) || slices.ContainsFunc(d.masks, e.Box.In)
 	})
+}
+
+func labels(text, field perception.Element) bool {
+	return text.Role == perception.Text && field.Role == perception.Field && text.Caption == field.Caption
 }
 
 func (d *describer) isTold(box image.Rectangle) bool {
@@ -142,10 +139,10 @@ func (d *describer) name(e perception.Element) string {
 func (d *describer) pair(a, b perception.Element) {
 	tell := func(text string) { d.changes = append(d.changes, change{d.name(a) + text, a.Box, b.Box}) }
 	if !perception.SameText(a.Caption, b.Caption) {
-		tell(d.Sprintf(" now reads %s", " теперь читается как %s", quote(b.Caption)))
+		tell(d.Sprintf(" now reads %s", ": теперь %s", quote(b.Caption)))
 	}
 	if !perception.SameText(a.Value, b.Value) {
-		tell(d.Sprintf(" showed %s, and now shows %s", ": было %s, стало %s", quote(a.Value), quote(b.Value)))
+		tell(d.Sprintf(" showed %s, and now shows %s", ": было значение %s, стало %s", quote(a.Value), quote(b.Value)))
 	}
 	switch {
 	case a.Role != b.Role || a.Checked == b.Checked:
@@ -170,7 +167,11 @@ func (d *describer) tellTheRest(now perception.Scene) {
 			continue
 		}
 		one := change{d.Sprintf("The picture changed in this area", "Изображение в этой области изменилось"), region, region}
-		if e, found := now.At(centre(region)); found && e.Caption != "" && region.In(e.Box.Inset(-6*leastMove)) {
+		e, found := now.At(centre(region))
+		if slices.ContainsFunc(now.Elements, func(f perception.Element) bool { return labels(e, f) && d.isTold(f.Box) }) {
+			continue
+		}
+		if found && e.Caption != "" && region.In(e.Box.Inset(-6*leastMove)) {
 			one = change{d.name(e) + d.Sprintf(" looks different", " выглядит иначе"), region.Union(e.Box), region.Union(e.Box)}
 		}
 		if i := slices.IndexFunc(rest, func(c change) bool { return c.message == one.message && c.is.Inset(-10*leastMove).Overlaps(one.is) }); i >= 0 {

@@ -11,9 +11,11 @@ import (
 )
 
 const (
-	// flatSlack is how far a flat colour may move unnoticed. At an edge a share of the edge's height is added.
-	flatSlack = 10
-	edgeShare = 0.35
+	// flatSlack is how far a flat colour may move unnoticed. On an edge a share of the edge's height is added, and
+	// a smaller one near an edge, where JPEG rings and sub-pixel smoothing leaves colour.
+	flatSlack = 8
+	edgeShare = 0.3
+	nearShare = 0.12
 	// smoothingShift is the most by which another smoothing of the same letter moves a pixel's brightness.
 	smoothingShift = 48
 )
@@ -28,45 +30,70 @@ type difference struct {
 
 func differenceOf(old, now *image.RGBA, masks []image.Rectangle) difference {
 	// Each copy of the baseline takes only the pixels of its class, so that a caret stands alone there.
-	sure, doubtful := clone(old), clone(old)
+	sure, doubtful, all := clone(old), clone(old), clone(old)
 	for _, region := range perception.Diff(old, now).Regions {
 		for y := region.Min.Y; y < region.Max.Y; y++ {
 			for x := region.Min.X; x < region.Max.X; x++ {
 				was, is := old.RGBAAt(x, y), now.RGBAAt(x, y)
 				switch p := image.Pt(x, y); {
 				case was == is || slices.ContainsFunc(masks, p.In):
+					continue
 				case isNew(old, now, p):
 					sure.SetRGBA(x, y, is)
 					doubtful.SetRGBA(x, y, is)
 				case math.Abs(luma(was)-luma(is)) > smoothingShift:
 					doubtful.SetRGBA(x, y, is)
 				}
+				all.SetRGBA(x, y, is)
 			}
 		}
 	}
-	return difference{perception.Diff(old, sure).Regions, perception.Diff(old, doubtful).Regions}
+	d := difference{perception.Diff(old, sure).Regions, perception.Diff(old, doubtful).Regions}
+	// Another smoothing touches whole words, all over the picture. Without that sign a moved stroke is another character.
+	smoothed := slices.DeleteFunc(perception.Diff(old, all).Regions, func(r image.Rectangle) bool {
+		return r.Dx() < 3*r.Dy() && r.Dx() < 4*usualTextHeight || slices.ContainsFunc(d.sure, r.Overlaps)
+	})
+	if len(smoothed) == 0 {
+		return difference{sure: d.doubtful}
+	}
+	return d
 }
 
-// isNew reports whether either picture has a colour at a point that is no blend of the other's colours around it.
-func isNew(a, b *image.RGBA, p image.Point) bool {
-	around := image.Rectangle{p, p.Add(image.Pt(1, 1))}.Inset(-1).Intersect(a.Rect)
-	for channel := range 3 {
-		low, high, own := [2]int{255, 255}, [2]int{}, [2]int{}
-		for i, img := range [2]*image.RGBA{a, b} {
-			own[i] = int(img.Pix[img.PixOffset(p.X, p.Y)+channel])
-			for y := around.Min.Y; y < around.Max.Y; y++ {
-				for x := around.Min.X; x < around.Max.X; x++ {
-					v := int(img.Pix[img.PixOffset(x, y)+channel])
-					low[i], high[i] = min(low[i], v), max(high[i], v)
-				}
-			}
-		}
-		slack := flatSlack + int(edgeShare*float64(max(high[0]-low[0], high[1]-low[1])))
-		if max(low[1]-own[0], own[0]-high[1], low[0]-own[1], own[1]-high[0]) > slack {
-			return true
+// patch sums up the pixels around a point.
+type patch struct {
+	darkest, lightest float64
+	// red and blue are the mean tints.
+	red, blue float64
+}
+
+func patchOf(img *image.RGBA, p image.Point, radius int) patch {
+	around := image.Rectangle{p, p.Add(image.Pt(1, 1))}.Inset(-radius).Intersect(img.Rect)
+	sum, share := patch{darkest: math.MaxUint8}, 1/float64(area(around))
+	for y := around.Min.Y; y < around.Max.Y; y++ {
+		for x := around.Min.X; x < around.Max.X; x++ {
+			c := img.RGBAAt(x, y)
+			l := luma(c)
+			sum = patch{min(sum.darkest, l), max(sum.lightest, l), sum.red + share*(float64(c.R)-l), sum.blue + share*(float64(c.B)-l)}
 		}
 	}
-	return false
+	return sum
+}
+
+func height(a, b patch) float64 { return max(a.lightest-a.darkest, b.lightest-b.darkest) }
+
+// isNew reports whether either picture has a brightness at a point that is no blend of the other's around it, or another tint.
+func isNew(a, b *image.RGBA, p image.Point) bool {
+	inA, inB, ownA, ownB := patchOf(a, p, 1), patchOf(b, p, 1), luma(a.RGBAAt(p.X, p.Y)), luma(b.RGBAAt(p.X, p.Y))
+	excess := max(inB.darkest-ownA, ownA-inB.lightest, inA.darkest-ownB, ownB-inA.lightest) - edgeShare*height(inA, inB) - flatSlack
+	switch {
+	case excess > nearShare*math.MaxUint8:
+		return true
+	case excess <= 0 && max(math.Abs(inA.red-inB.red), math.Abs(inA.blue-inB.blue)) <= flatSlack:
+		return false
+	}
+	inA, inB = patchOf(a, p, 2), patchOf(b, p, 2)
+	excess = max(excess, math.Abs(inA.red-inB.red)-flatSlack, math.Abs(inA.blue-inB.blue)-flatSlack)
+	return excess > 0 && excess > nearShare*height(patchOf(a, p, 6), patchOf(b, p, 6))
 }
 
 func clone(img *image.RGBA) *image.RGBA {

@@ -54,7 +54,7 @@ func strips(frame *image.RGBA, step, textHeight int) []image.Rectangle {
 		boxes[root(i)] = boxes[root(i)].Union(r.box.Add(frame.Rect.Min))
 	}
 	return slices.DeleteFunc(boxes, func(b image.Rectangle) bool {
-		return b.Dy() < textHeight/2 || b.Dy() > 3*textHeight || 2*b.Dx() < 3*b.Dy()
+		return b.Dy() < textHeight/3 || b.Dy() > 3*textHeight || 2*b.Dx() < 3*b.Dy()
 	})
 }
 

@@ -49,7 +49,7 @@ func (s *screen) checkWording(ctx context.Context) error {
 			suspects, inks = append(suspects, one), append(inks, inkOf(s.frame, line.Box.Inset(-1)))
 		}
 	}
-	readings, err := s.reread(ctx, inks, 1.25)
+	readings, err := s.reread(ctx, inks, 1.15, 1.3)
 	for i, again := range readings {
 		if one := suspects[i]; slices.ContainsFunc(again, one.holds) {
 			s.add(one.kind, findings.Warning, one.line.Box, one.line.Text, one.message)
@@ -101,8 +101,9 @@ func isGarbled(text string) bool {
 	// In UTF-8 every other byte is D0 or D1: Р and С in Windows-1251, Ð and Ñ in Western pages. Signs stand among them.
 	joined := strings.Join(strings.Fields(text), "")
 	length, leads := len([]rune(joined)), max(among(joined, "РСPC"), among(joined, "DNÐÑ"))
-	if length >= 10 && 3*leads >= length && among(joined, "РPDÐ") >= 4 && 4*count(joined, unicode.IsDigit) < length &&
-		(among(joined, "°»«®µ€‚ЂЃѓџћњљ±") > 0 || 8*count(joined, unicode.IsLower) >= length && 5*leads >= 2*length) {
+	first := max(among(joined, "РP"), among(joined, "DÐ"))
+	signs := among(joined, "°»«®µ€‚ЂЃѓџћњљ±") > 0 || 8*count(joined, unicode.IsLower) >= length && 5*leads >= 2*length
+	if length >= 10 && 4*count(joined, unicode.IsDigit) < length && (first >= 6 && 3*first >= length || first >= 4 && 3*leads >= length && signs) {
 		return true
 	}
 	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
