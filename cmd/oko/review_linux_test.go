@@ -48,7 +48,6 @@ func (h *home) drawLines(name string, lines ...string) {
 }
 
 func TestReviewOfFolders(t *testing.T) {
-	t.Parallel()
 	h := newHome(t)
 	h.drawLines("old/a.png", "Остатки товаров", "Основной склад", "Итого по складу")
 	h.drawLines("new/a.png", "Остатки товаров", "Основной склад")
@@ -77,7 +76,6 @@ func TestReviewOfFolders(t *testing.T) {
 }
 
 func TestReviewWithAModel(t *testing.T) {
-	t.Parallel()
 	h := newHome(t, modeltest.Say(`{"answer": {"text": "Нет, `+apiKey+`", "box": [10, 10, 90, 40]}, "findings": [{"rule": "U1", "message": "Нет итога", "box": [10, 50, 90, 90]}]}`))
 	h.drawLines("a.png", "Остатки товаров", "Основной склад")
 	h.write("rules.txt", "error: У отчета есть итог")
@@ -92,7 +90,6 @@ func TestReviewWithAModel(t *testing.T) {
 }
 
 func TestAssertScreenshot(t *testing.T) {
-	t.Parallel()
 	h := newHome(t)
 	h.drawLines("tests/unused.png")
 	h.write("tests/list.yaml", `oko: 1
