@@ -37,6 +37,8 @@ func (c *cli) exploreCommand() *cobra.Command {
 				result, err := explore.Run(cmd.Context(), setup, o)
 				if !f.json && result.Text != "" {
 					c.printf("%s\n", result.Text)
+					// The findings say more than a diagnosis of the whole run.
+					result.Summary.Triage = nil
 				}
 				return result.Summary, err
 			})

@@ -30,6 +30,7 @@ func isMiss(err error) bool {
 
 // see makes a frame the current one.
 func (w *walker) see(ctx context.Context, frame *image.RGBA) error {
+	w.seenAt = time.Now()
 	scene, err := w.work.Reader.Scan(ctx, frame)
 	var windows []desktop.Window
 	if err == nil && !w.oneC {
@@ -37,6 +38,14 @@ func (w *walker) see(ctx context.Context, frame *image.RGBA) error {
 	}
 	if err != nil {
 		return err
+	}
+	if top := len(windows) - 1; top >= 0 {
+		under, bounds := w.beneath, windows[top].Bounds
+		if under != nil && under.title != windows[top].Title {
+			under = nil
+		}
+		inBar := w.pressed.In(bounds) && w.pressed.Y < bounds.Min.Y+barHeight/2
+		scene = withMenus(scene, frame, under, bounds, top == 0 && under != nil && (inBar || w.now.Layer == menu))
 	}
 	if w.now = viewOf(frame, scene, windows); w.now.Layer != menu {
 		w.beneath = w.now
@@ -75,7 +84,7 @@ func (w *walker) send(ctx context.Context, step, named scenarios.Step) error {
 		return errSpent
 	}
 	w.steps++
-	w.trail, w.sentAt = append(w.trail, named), time.Now()
+	w.trail = append(w.trail, named)
 	evidence, err := w.hands.Perform(ctx, []scenarios.Step{step}, w.now.frame)
 	if err != nil {
 		return err
@@ -116,7 +125,7 @@ func (w *walker) point(ctx context.Context, action scenarios.Action, e perceptio
 // name returns a step that finds by its caption what is at a point. Failing that, it keeps the point.
 func (w *walker) name(ctx context.Context, action scenarios.Action, at image.Point, frame *image.RGBA) scenarios.Step {
 	q, e, err := w.work.Reader.Identify(ctx, frame, at)
-	if e.Role == perception.Cell && e.Row > 0 && e.Column != "" {
+	if e.Role == perception.Cell && e.Row > 0 && e.Column != "" && action == scenarios.DoubleClick {
 		// Any row will do, and the data may be others next time.
 		q, err = perception.Query{Column: e.Column, RowNumber: e.Row}, nil
 	}

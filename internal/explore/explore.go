@@ -133,13 +133,13 @@ func (w *walker) run(ctx context.Context, old *earlier) (findings.Report, error)
 		compared = old.atlas
 	}
 	err := w.walk(ctx)
-	if w.hands != nil && (err == nil || errors.Is(err, errSpent)) {
+	if w.hands != nil && len(w.Screens) > 0 && (err == nil || errors.Is(err, errSpent)) {
 		err = w.confirm(ctx)
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = nil
 	}
-	if err == nil && w.hands == nil {
+	if (err == nil || errors.Is(err, errSpent)) && len(w.Screens) == 0 {
 		err = verdict.Errorf(verdict.Broken, "StartupTimeout", "the time ran out before the application had started")
 	}
 	w.sweep(ctx)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"oko/executor"
 	"oko/internal/guard"
@@ -68,7 +69,7 @@ func offLimits(caption string) reason {
 		return quits
 	case printing.in(caption):
 		return prints
-	case leaving.in(caption):
+	case leaving.in(caption), helping.are(caption):
 		return leaves
 	}
 	return ""
@@ -151,6 +152,10 @@ func (f fence) Admit(ctx context.Context, step scenarios.Step, frame *image.RGBA
 	if err := guard.New(f.work.Reader, f.risk).Admit(ctx, step, frame); err != nil {
 		return err
 	}
+	// Our own reading of the screen is not the application's time.
+	if f.sentAt, f.pressed = time.Now(), (image.Point{}); step.At != nil {
+		f.pressed = image.Pt(step.At.X, step.At.Y)
+	}
 	if f.admitted != nil {
 		f.admitted(ctx, step, frame)
 	}
@@ -171,7 +176,9 @@ func (f fence) captionsOf(ctx context.Context, step scenarios.Step, frame *image
 	for _, e := range scene.Elements {
 		// An entry of a menu is as wide as the menu.
 		inEntry := e.Popup && e.Box.Min.Y <= at.Y && at.Y < e.Box.Max.Y && at.X >= e.Box.Min.X
-		if (at.In(e.Box) || inEntry) && !e.Covered && (e.Role == perception.Button || e.Role == perception.Link || e.Role == perception.Tab && !f.oneC) {
+		// In another program an entry may pass for anything.
+		isCommand := e.Role == perception.Button || e.Role == perception.Link || !f.oneC && e.Role != perception.Field && step.Action == scenarios.Click
+		if (at.In(e.Box) || inEntry) && !e.Covered && isCommand {
 			captions = append(captions, e.Caption)
 		}
 	}

@@ -43,7 +43,7 @@ func (w *walker) offer(s *screen, v *view) {
 	if cell, found := v.fullestRow(); found && w.isList(v) {
 		moves = append(moves, &move{Kind: openRow, Caption: cell.Column, Key: s.Scope + "|row|" + fold(s.Page)})
 	}
-	order := []moveKind{openRow, press, choose, probeRow, turnPage}
+	order := []moveKind{openRow, choose, press, probeRow, turnPage}
 	slices.SortStableFunc(moves, func(a, b *move) int { return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)) })
 	if w.makesObjects(s, v) {
 		for _, t := range trials {
@@ -90,7 +90,7 @@ func (w *walker) host(s *screen) *screen {
 
 func (w *walker) kindsOf(s *screen, v *view, e perception.Element) []moveKind {
 	switch {
-	case !isControl(e), meaning.Declines(e.Caption), s.ID != 0 && w.isChrome(v, e), s.Layer == menu && w.isButtonToo(s, e):
+	case !isControl(e), meaning.Declines(e.Caption), s.ID != 0 && w.isChrome(v, e), s.Layer == menu && s.ID != 0 && w.isButtonToo(s, e):
 		return nil
 	case e.Role == perception.Field && e.Choice && w.oneC:
 		return []moveKind{choose}
@@ -107,15 +107,18 @@ func (w *walker) kindsOf(s *screen, v *view, e perception.Element) []moveKind {
 // isChrome reports whether an element is the first screen's, and merely stays in sight: a section, or a menu bar.
 func (w *walker) isChrome(v *view, e perception.Element) bool {
 	return v.Layer == window && (!w.oneC || e.Role != perception.Button) && slices.ContainsFunc(w.Screens[0].Moves, func(m *move) bool {
-		return m.At.In(e.Box.Inset(-focusReach)) && alike(m.Caption, e.Caption)
+		// A menu bar's items shift when a page adds its own.
+		return (m.At.In(e.Box.Inset(-focusReach)) || !w.oneC && sameRow(e, perception.Element{Point: m.At})) && alike(m.Caption, e.Caption)
 	})
 }
 
-// isButtonToo reports whether a 1C menu's entry repeats a button of the command bar that the menu hangs from.
+// isButtonToo reports whether an entry repeats a button of the 1C command bar that its menu hangs from, or belongs
+// to the menu that is still open beside this one.
 func (w *walker) isButtonToo(s *screen, entry perception.Element) bool {
-	opener := w.via(s).At
-	return w.oneC && slices.ContainsFunc(w.Screens[s.Parent].Marks, func(m mark) bool {
-		return m.Box.Min.Y <= opener.Y && opener.Y < m.Box.Max.Y && alike(m.Caption, entry.Caption)
+	opener, parent := w.via(s).At, w.Screens[s.Parent]
+	return slices.ContainsFunc(parent.Marks, func(m mark) bool {
+		inBar := w.oneC && m.Box.Min.Y <= opener.Y && opener.Y < m.Box.Max.Y
+		return (inBar || parent.Layer == menu && m.Box.Overlaps(entry.Box)) && alike(m.Caption, entry.Caption)
 	})
 }
 

@@ -148,6 +148,11 @@ func (w *walker) facts(t tally, smoke int) []string {
 	if waiting > 0 {
 		facts = append(facts, w.say("The walk is not finished; commands left: %d. --resume goes on with them", "Обход не закончен; осталось команд: %d. Продолжить: --resume", waiting))
 	}
+	if len(w.include) > 0 && !slices.ContainsFunc(w.Screens, func(s *screen) bool {
+		return w.include.match(s.Name) || s.ID != 0 && w.include.match(w.via(s).Caption, w.via(s).Detail)
+	}) {
+		facts = append(facts, w.say("No screen that was reached matches --include", "Ни один открытый экран не подходит под --include"))
+	}
 	if len(w.Made) > 0 {
 		marked := len(slices.DeleteFunc(slices.Clone(w.Made), func(m *made) bool { return !m.Marked }))
 		facts = append(facts, w.say("Objects saved: %d, marked for deletion: %d", "Объектов записано: %d, помечено на удаление: %d", len(w.Made), marked))

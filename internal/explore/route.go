@@ -98,8 +98,14 @@ func (w *walker) back(ctx context.Context, stalls int) error {
 	default:
 		err = w.key(ctx, "esc")
 	}
-	if err == nil {
-		_, err = w.until(ctx, closing, func() bool { return !perception.Diff(before.frame, w.now.frame).None() })
+	if err != nil {
+		return err
+	}
+	went, err := w.until(ctx, closing, func() bool { return !perception.Diff(before.frame, w.now.frame).None() })
+	if err == nil && !went && before.Layer == menu {
+		// What Esc leaves in place is no menu.
+		w.beneath = nil
+		return w.see(ctx, w.now.frame)
 	}
 	return err
 }

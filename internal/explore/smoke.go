@@ -20,7 +20,10 @@ func (w *walker) proofOf(ctx context.Context, s *screen) (string, error) {
 	if s.Layer != menu && s.Layer != message {
 		texts = append(texts, strings.Trim(s.Name, "… "))
 		if w.attempt != nil {
-			texts = append(texts, s.missing(w.attempt.screen.shape)...)
+			// A long caption is likelier to be this screen's alone.
+			fresh := s.missing(w.attempt.screen.shape)
+			slices.SortStableFunc(fresh, func(a, b string) int { return letters(b) - letters(a) })
+			texts = append(texts, fresh...)
 		}
 	}
 	for _, text := range texts[:min(len(texts), proofsWeighed)] {

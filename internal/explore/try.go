@@ -89,7 +89,7 @@ func (w *walker) give(ctx context.Context) (*view, error) {
 	if err := w.point(ctx, scenarios.Click, w.attempt.target); err != nil || m.Kind != choose {
 		return under, err
 	}
-	return w.beneath, w.key(ctx, "f4")
+	return under, w.key(ctx, "f4")
 }
 
 func (w *walker) tryCommand(ctx context.Context) error {
@@ -119,7 +119,7 @@ func (w *walker) tryCommand(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if took := time.Since(sentAt); answered && took > w.options.Slow && w.now.Layer != message && a.move.Kind != openLink {
+	if took := w.seenAt.Sub(sentAt); answered && took > w.options.Slow && w.now.Layer != message && w.now.Layer != menu && a.move.Kind != openLink {
 		w.noteSlow(took, steps)
 	}
 	if !answered && limit > 0 && a.move.Kind == press {

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"image"
 	"slices"
 	"time"
 
@@ -49,9 +50,11 @@ type walker struct {
 	now, beneath *view
 	// here is the screen that now shows, or nil.
 	here *screen
-	// trail holds the steps since the first screen was last in front, and sentAt is when the last was sent.
-	trail  []scenarios.Step
-	sentAt time.Time
+	// trail holds the steps since the first screen was last in front.
+	trail []scenarios.Step
+	// The last step was sent at sentAt, with the pointer at pressed, and now had settled by seenAt.
+	sentAt, seenAt time.Time
+	pressed        image.Point
 	// attempt is the move under way, which a crash is put down to.
 	attempt *attempt
 }
@@ -80,7 +83,7 @@ func (w *walker) allow(risk meaning.Risk) { w.hands = w.work.Executor(fence{walk
 func (w *walker) withApplication(ctx context.Context, work func(ctx context.Context, launched time.Time) error) error {
 	launched := time.Now()
 	w.starts++
-	w.attempt, w.here = nil, nil
+	w.attempt, w.here, w.beneath = nil, nil, nil
 	return w.work.WithApplication(ctx, func(ctx context.Context) error {
 		w.oneC = w.work.Session.OneC
 		w.allow(meaning.Harmless)
@@ -171,12 +174,17 @@ func (w *walker) isOpen(s *screen, m *move) bool {
 
 // pick returns the next move: the nearest of the most urgent. A short walk should see many forms, not all of one.
 func (w *walker) pick() (best *screen, next *move) {
-	// The first round goes as far as a section's lists and their items, or a menu's dialogs.
-	horizon := map[bool]int{true: 3, false: 2}[w.oneC]
+	near := w.here
+	if near == nil && w.attempt != nil {
+		near = w.attempt.screen
+	}
 	var least []int
 	for _, s := range w.Screens {
 		chain := w.chain(s)
-		wanted := slices.ContainsFunc(chain[1:], func(on *screen) bool { return on.wanted && on.Layer != menu && len(w.chain(on)) >= horizon })
+		// The first round goes as far as a section's lists and their items, or the menus' dialogs.
+		early := w.oneC && len(chain) <= 3 || !w.oneC && w.host(s).ID == 0
+		// A section that the model went through holds more than it was after.
+		wanted := slices.ContainsFunc(chain[1:], func(on *screen) bool { return on.wanted && on.Layer != menu && (!w.oneC || on.Parent != 0) })
 		for _, m := range s.Moves {
 			if !w.isOpen(s, m) {
 				continue
@@ -189,11 +197,11 @@ func (w *walker) pick() (best *screen, next *move) {
 				cost[0] = 4
 			case wanted:
 				cost[0] = 1
-			case len(chain) <= horizon:
+			case early && (w.oneC || m.Kind != openRow):
 				cost[0] = 2
 			}
-			if w.here != nil {
-				cost[1] = w.distance(w.here, s)
+			if near != nil {
+				cost[1] = w.distance(near, s)
 			}
 			if next == nil || slices.Compare(cost, least) < 0 {
 				best, next, least = s, m, cost

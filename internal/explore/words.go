@@ -84,10 +84,12 @@ func (p patterns) match(texts ...string) bool {
 var (
 	quitting = phrasesOf(`выход, выйти, завершить работу, завершение работы, перезапуст~, сменить пользователя, quit, exit, log out, logout, restart`)
 	printing = phrasesOf(`печать, печати, напечатать, распечатать, параметры страницы, print~, page setup`)
-	leaving  = phrasesOf(`справка, помощь, о программе, сайт~, интернет~, итс, поддержк~, техподдержк~, обновление программы, обновление конфигурации,
+	leaving  = phrasesOf(`о программе, вызов справки, содержание справки, сайт~, интернет~, итс, поддержк~, техподдержк~, обновление программы, обновление конфигурации,
 		конфигуратор, открыть файл, из файла, в файл, выгруз~, экспорт~, позвонить, http, https, www,
 		help, about, contents, tutorial, manual, documentation, website, web site, homepage, online, browser, terminal, bug, donate,
 		export~, email, e mail, get quotes, new file, new window, open recent, recent`)
+	// In a longer caption these commonly name a report.
+	helping = phrasesOf(`справка, помощь`)
 	// These act at once, with no dialog in which to decline.
 	changing = phrasesOf(`очистить, восстановить, исправить, пересчитать, перенумеровать, обмен, заблокировать, установить, сбросить, вырезать, вставить,
 		использовать как, сделать, принять, отклонить, аннулировать, объединить, закрыть период,
