@@ -61,7 +61,7 @@ func TestKeysArriveWithTheirModifiers(t *testing.T) {
 		for _, chord := range []string{"ctrl ы", "a", "ctrl shift f4", "alt down", "+"} {
 			press(t, d, chord)
 		}
-		p.expect(t, "probe key ctrl+53", "probe key 41", "probe char 61", "probe key shift+ctrl+73", "probe key alt+28", "probe key shift+bb", "probe char 2b")
+		p.expect(t, "probe key ctrl+53", "probe char 61", "probe key shift+ctrl+73", "probe key alt+28", "probe char 2b")
 		if err := d.Press(bounded(t), []string{"ctrl", "é"}); err == nil {
 			t.Error("a key that does not exist was pressed")
 		}

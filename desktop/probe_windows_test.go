@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"oko/internal/win32"
+	"oko/internal/win32/vkey"
 )
 
 // TestMain lets the test binary play the programs that the tests launch.
@@ -164,7 +165,10 @@ func printInput(class string, message uint32, wParam, lParam uintptr) {
 				held += name
 			}
 		}
-		fmt.Printf("%s key %s%x\n", class, held, wParam)
+		// A key that types shows as its character, whatever the layout.
+		if _, types := (vkey.Chord{vkey.Key(wParam)}).Character(); !types || strings.TrimPrefix(held, "shift+") != "" {
+			fmt.Printf("%s key %s%x\n", class, held, wParam)
+		}
 	}
 }
 

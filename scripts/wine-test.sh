@@ -8,11 +8,12 @@ pattern=${1:-.}
 # The packages that have Windows code, or that rely on how Windows locks files.
 packages=(desktop internal/onec)
 
-for need in wine:'wine wine64' x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32 Xvfb:xvfb tesseract:tesseract-ocr-rus; do
+for need in wine:'wine wine64' x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32 Xvfb:xvfb setxkbmap:x11-xkb-utils tesseract:tesseract-ocr-rus; do
 	command -v "${need%%:*}" >/dev/null || { echo "wine-test: ${need%%:*} is missing (Debian: ${need#*:})" >&2; exit 1; }
 done
 
 scratch=$(mktemp -d)
+programs="$scratch/Мои программы"
 export WINEPREFIX=$scratch/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=d' LC_ALL=C.UTF-8
 unset DISPLAY WAYLAND_DISPLAY
 xvfb=
@@ -57,9 +58,17 @@ build() {
 		files+=("\"$package/wine_test.go\": \"$scratch/$name.go\",")
 	done
 	echo "{\"Replace\": {${files[*]} \"cmd/oko/wine.go\": \"internal/win32/testdata/removeall.go\"}}" >"$scratch/overlay.json"
-	local flags=(-overlay "$scratch/overlay.json" '-ldflags=-s -checklinkname=0' -o "$scratch/Мои программы/")
+	local flags=(-overlay "$scratch/overlay.json" '-ldflags=-s -checklinkname=0' -o "$programs/")
 	GOOS=windows CGO_ENABLED=0 go build "${flags[@]}" ./cmd/oko ./internal/win32/testdata/tesseract
 	GOOS=windows CGO_ENABLED=0 go test -c -vet=off "${flags[@]}" "${packages[@]/#/./}"
+}
+
+# run_tests PACKAGE PATTERN [NOTE]. The output goes to a file, since Wine's helpers would keep a pipe open.
+run_tests() {
+	local status=0
+	(cd "$1" && timeout 6m wine "$programs/${1##*/}.test.exe" -test.timeout 5m -test.run "$2" >"$scratch/log" 2>&1 </dev/null) || status=$?
+	echo "wine-test: $1${3:+ $3}: $(<"$scratch/log")"
+	return "$status"
 }
 
 start_display
@@ -71,8 +80,11 @@ wait "$prefix"
 # One at a time: there is one real keyboard.
 status=0
 for package in "${packages[@]}"; do
-	echo "wine-test: $package"
-	(cd "$package" && wine "$scratch/Мои программы/${package##*/}.test.exe" -test.timeout 5m -test.run "$pattern" 2>&1 </dev/null | cat) || status=1
+	run_tests "$package" "$pattern" || status=1
 done
-OKO_WINE_PROGRAMS="$scratch/Мои программы" go test -count 1 -run "^TestWine/$pattern" ./cmd/oko || status=1
+OKO_WINE_PROGRAMS=$programs go test -count 1 -run "^TestWine/$pattern" ./cmd/oko || status=1
+if [[ $# == 0 ]]; then
+	setxkbmap -layout ru
+	run_tests desktop KeysArrive 'with the Russian layout' || status=1
+fi
 exit "$status"
