@@ -22,7 +22,7 @@ var kinds = map[Kind]kind{
 	Do:      {"task expect check save overwrite prove", prepareDo},
 	Run:     {"path scenario", prepareRun},
 	Plan:    {"task save", preparePlan},
-	Explore: {"task include exclude", prepareExplore},
+	Explore: {"task include exclude of_job of_case", prepareExplore},
 	Review:  {"path images of_job of_case baseline task", prepareReview},
 	Save:    {"of_job of_case save overwrite prove", prepareSave},
 }
@@ -97,18 +97,22 @@ func preparePlan(*Queue, *order, Case) (work, error) {
 }
 
 func prepareExplore(q *Queue, o *order, c Case) (work, error) {
-	var err error
+	var modelErr, earlierErr error
+	var previous Result
 	if c.Task != "" {
-		err = q.needModel(o)
+		modelErr = q.needModel(o)
+	}
+	if c.OfJob != "" {
+		_, previous, earlierErr = q.earlier(o, c)
 	}
 	return work{name: cmp.Or(c.Task, o.target.Name), run: func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
 		walk, err := explore.Run(ctx, s, explore.Options{
 			Include: c.Include, Exclude: c.Exclude, Goal: c.Task, Providers: o.providers, MaxSteps: o.MaxSteps, MaxTokens: s.Config.Limits.Tokens,
-			// A walk marks what it has written for deletion, and writes only if the request says so.
-			AllowWrites: o.Allow != "" && o.allowed == meaning.Deletes,
+			// A walk writes only if the request itself says so.
+			AllowWrites: o.Allow != "" && o.allowed > meaning.Harmless, Previous: previous.Folder,
 		})
 		result := resultOf(walk.Summary)
 		result.Text = walk.Text
 		return result, err
-	}}, err
+	}}, errors.Join(modelErr, earlierErr)
 }

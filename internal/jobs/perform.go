@@ -24,7 +24,7 @@ type work struct {
 	run func(ctx context.Context, j *job, s runner.Setup) (Result, error)
 }
 
-// setup makes the order's target. Its description is the user's own, so its secrets are not limited.
+// setup makes the order's target, and what its cases run on.
 func (q *Queue) setup(o *order) (s runner.Setup, release func(), err error) {
 	s = runner.Setup{Config: o.config, Vault: o.vault, Restraint: &runner.Restraint{Allowed: o.allowed}}
 	if o.allowed == meaning.Harmless || o.config.Server.Limits.Desktops > 1 {
@@ -34,8 +34,7 @@ func (q *Queue) setup(o *order) (s runner.Setup, release func(), err error) {
 	release = func() {}
 	var ownLimit time.Duration
 	if o.Kind != Review {
-		o.vault.Unlimited(func() { s.Target, release, err = q.o.Target(o.target.Target, o.vault) })
-		if err != nil {
+		if s.Target, release, err = q.o.Target(o.target.Target, o.userVault); err != nil {
 			return s, func() {}, err
 		}
 		ownLimit = s.Target.TimeLimit()

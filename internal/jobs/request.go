@@ -69,8 +69,8 @@ type Case struct {
 	Images   []Image `json:"images,omitempty" jsonschema:"review: pictures, in place of path"`
 	Baseline string  `json:"baseline,omitempty" jsonschema:"review: the picture or folder to compare with, relative to your folder"`
 
-	OfJob  string `json:"of_job,omitempty" jsonschema:"review, save: an earlier job of yours, whose frames are reviewed or whose draft is saved"`
-	OfCase string `json:"of_case,omitempty" jsonschema:"review, save: the case of that job, if it had several"`
+	OfJob  string `json:"of_job,omitempty" jsonschema:"an earlier job of yours. review: its frames are reviewed; save: its draft is saved; explore: the walk is compared with it"`
+	OfCase string `json:"of_case,omitempty" jsonschema:"the case of that job, if it had several"`
 }
 
 // Image is a picture that is sent with a request.
@@ -94,9 +94,10 @@ type order struct {
 	allowed meaning.Risk
 	config  config.Config
 	// vault is the job's own, so that one caller's secrets are never another's to use.
-	vault     *secret.Vault
-	providers []model.Provider
-	works     []work
+	// userVault is the same one with no limit, for the target's description.
+	vault, userVault *secret.Vault
+	providers        []model.Provider
+	works            []work
 }
 
 // prepare finds all that is wrong with a request, while nothing has been started.
@@ -138,8 +139,8 @@ func (q *Queue) prepare(c *Caller, r Request) (*order, error) {
 }
 
 func (q *Queue) orderOf(c *Caller, r Request) (*order, error) {
-	o := &order{Request: r, caller: c, config: q.o.Config, vault: q.o.NewVault()}
-	o.vault.Limit(c.Secrets)
+	o := &order{Request: r, caller: c, config: q.o.Config, userVault: q.o.NewVault()}
+	o.vault = o.userVault.Limited(c.Secrets)
 	var targetErr, allowErr, otherErr error
 	if r.Kind != Review && (r.Kind != Save || r.Target != "") {
 		o.target, targetErr = c.target(r.Target)

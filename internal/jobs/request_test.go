@@ -52,6 +52,7 @@ func TestRefusals(t *testing.T) {
 		{one(Run, Case{Path: his}), "outside this caller's folder"},
 		{inlineRun("{oko: 1, arrange: '" + his + "', ui: {" + wait + "}}"), "must be written out"},
 		{inlineRun("{oko: 1, scenarios: [{ui: {" + wait + "}, after: '" + his + "'}]}"), "must be written out"},
+		{inlineRun("{oko: 1, steps: [{action: assertScreenshot, baseline: runs/a.png}]}"), "only a file can name one"},
 		{inlineRun("{oko: 1, name: &a his.yaml, ui: *a}"), "must be written out"},
 
 		{inlineRun(command("{command: CreateDocument}")), "needs the allowance writes"},

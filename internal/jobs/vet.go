@@ -116,6 +116,9 @@ func (o *order) vetUI(ui *scenarios.Scenario) error {
 
 func vetSteps(steps []scenarios.Step) error {
 	for i, step := range steps {
+		if step.Baseline != "" {
+			return fmt.Errorf("%w: step %d: a baseline lies beside a scenario's file, so only a file can name one", ErrForbidden, i+1)
+		}
 		// 1C hands any other link to the system, which may start a program.
 		link := step.Link
 		if step.Action == scenarios.ExecuteCommand {

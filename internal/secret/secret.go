@@ -19,30 +19,27 @@ var (
 
 // Vault knows the secrets of one run. It is safe for concurrent use.
 type Vault struct {
+	*contents
+	// permits, if not nil, says which variables Admit may take.
+	permits func(name string) bool
+}
+
+type contents struct {
 	lookup func(name string) (string, bool)
 
 	mu       sync.RWMutex
 	admitted map[string]string
 	masks    []mask
-	// permits, if not nil, says which variables Admit may take.
-	permits func(name string) bool
-}
-
-// Limit keeps every later Admit to these variables. It must be called before the vault is shared.
-func (v *Vault) Limit(names []string) {
-	v.permits = func(name string) bool { return slices.Contains(names, name) }
-}
-
-// Unlimited lifts the Limit for texts that are the user's own. Nothing else may use the vault meanwhile.
-func (v *Vault) Unlimited(admit func()) {
-	defer func(permits func(string) bool) { v.permits = permits }(v.permits)
-	v.permits = nil
-	admit()
 }
 
 // NewVault returns a vault that reads variables through lookup.
 func NewVault(lookup func(name string) (string, bool)) *Vault {
-	return &Vault{lookup: lookup, admitted: map[string]string{}}
+	return &Vault{contents: &contents{lookup: lookup, admitted: map[string]string{}}}
+}
+
+// Limited returns the same vault for texts that are not the user's own: its Admit takes only these variables.
+func (v *Vault) Limited(names []string) *Vault {
+	return &Vault{contents: v.contents, permits: func(name string) bool { return slices.Contains(names, name) }}
 }
 
 // Names lists the variables that a text refers to, each once.
