@@ -254,7 +254,7 @@ func TestAStageOfASuiteIsHealedByNames(t *testing.T) {
 	h.honestModel()
 	h.write("s.yaml", "scenarios:\n  - {id: first, ui: ui/receipt.json}\n")
 	h.write(filepath.Join("ui", "receipt.json"), `{"steps": [
-	{"action": "openNavigationLink", "link": "e1cib/list/Документ.ПоступлениеТоваровУслуг"},
+	{"action": "openNavigationLink", "link": "e1cib/list/Документ.ПоступлениеТоваровУслуг", "targetForm": {"title": "Приходные накладные"}},
 	{"action": "click", "button": {"title": "Создать", "timeout": 1}},
 	{"action": "inputText", "field": {"objectName": "НомерВходящегоДокумента", "timeout": 1}, "value": "А-1"},
 	{"action": "assertField", "field": {"objectName": "НомерВходящегоДокумента", "timeout": 1}, "expected": "А-1"}

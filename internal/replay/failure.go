@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"oko/executor"
 	"oko/internal/meaning"
@@ -66,10 +67,19 @@ func (p *player) examine(ctx context.Context, index int, e executor.Evidence, re
 		}
 	}
 	if f.Dialog == nil && (failed.Lacks != "" || e.Step.Action == scenarios.AssertText) && !p.shows(ctx, e.After, e.Step) {
-		frame, changed, err := p.Executor.Await(ctx, e.After, p.Executor.Waits().Reaction/3, nil)
-		f.Late = err == nil && changed && p.shows(ctx, frame, e.Step)
+		f.Late = p.comesLate(ctx, e.After, e.Step)
 	}
 	return f
+}
+
+func (p *player) comesLate(ctx context.Context, frame *image.RGBA, step scenarios.Step) bool {
+	for deadline := time.Now().Add(p.Executor.Waits().Reaction / 3); time.Now().Before(deadline); {
+		next, _, err := p.Executor.Await(ctx, frame, time.Until(deadline), nil)
+		if frame = next; err != nil || p.shows(ctx, frame, step) {
+			return err == nil
+		}
+	}
+	return false
 }
 
 // wholeScreen reads a program that may consist of one message, with no window behind it.
@@ -79,7 +89,7 @@ func wholeScreen(scene perception.Scene, bounds image.Rectangle) meaning.Dialog 
 	scene.Dialogs = []perception.Dialog{{Box: bounds}}
 	dialog, _ := meaning.Front(scene)
 	for _, e := range scene.Elements {
-		if e.Role == perception.Text {
+		if e.Role != perception.Button {
 			lines = append(lines, e.Caption)
 		}
 	}

@@ -148,4 +148,7 @@ func (all guards) Admit(ctx context.Context, step scenarios.Step, frame *image.R
 // diagnose says why a finished run failed, or had to be healed.
 func (w *Work) diagnose(err error) {
 	w.result.Triage = triage.Of(cmp.Or(w.healedFailure, err), w.result.Steps, w.Config.Lang, w.Vault)
+	if healing := w.result.Healing; healing != nil {
+		w.result.Triage.AfterHealing(healing.Healed, w.Config.Lang)
+	}
 }

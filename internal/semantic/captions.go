@@ -189,7 +189,10 @@ func elementMissing(result testclient.Result) bool {
 // withNearest adds to a failed search the captions that the diagnostics do hold.
 func withNearest(step scenarios.Step, result testclient.Result) testclient.Result {
 	var diagnostics struct{ Forms, Windows []struct{ Tree []*element } }
-	if !elementMissing(result) || json.Unmarshal(result.Diagnostics, &diagnostics) != nil {
+	if !elementMissing(result) {
+		return result
+	}
+	if result.Lacks = testclient.LacksElement; json.Unmarshal(result.Diagnostics, &diagnostics) != nil {
 		return result
 	}
 	var all []*element

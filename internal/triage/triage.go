@@ -62,6 +62,19 @@ func (d *Diagnosis) Lines(l lang.Language) []string {
 	}
 }
 
+// AfterHealing replaces the advice to try healing, once that has been done.
+func (d *Diagnosis) AfterHealing(healed bool, l lang.Language) {
+	switch {
+	case d == nil || d.Owner != Heal:
+	case healed:
+		d.Advice = l.Sprintf("Read the diff, and keep it if the application was meant to change so.",
+			"Прочтите исправление и оставьте его, если приложение изменили намеренно.")
+	default:
+		d.Advice = l.Sprintf("Read why it was not healed. If the element should still be there, report it; otherwise edit the step.",
+			"Прочтите, почему шаг не исправлен. Если элемент должен быть на месте, сообщите разработчикам, иначе исправьте шаг вручную.")
+	}
+}
+
 // Of diagnoses the error that ended a run with these steps. It is nil for a pass and for an interrupted run.
 func Of(err error, steps []journal.Step, l lang.Language, vault *secret.Vault) *Diagnosis {
 	reason := verdict.Of(err)
