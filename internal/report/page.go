@@ -95,6 +95,8 @@ func (p runPage) Meaning() string {
 		return "The scenario failed as written, and passed after a repair: see that the repair is right"
 	case p.Summary.Flaky:
 		return "The scenario passed only when it was run again"
+	case p.Reason != nil && p.Reason.Type == "TakenOver":
+		return "A person took over, so this run does not count"
 	case p.Reason != nil:
 		return meanings[p.Reason.Status]
 	case p.Server || slices.ContainsFunc(p.Checks, func(c check) bool { return c.Author == journal.ByUser }):

@@ -113,7 +113,10 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 		message = w.result.Reason.Message
 	}
 	w.result.Record = w.Journal.Finish(journal.Stage(w.result.Status()), message)
-	w.diagnose(err)
+	// Nothing can be blamed on the application once a person has had a hand in it.
+	if !w.touched() {
+		w.diagnose(err)
+	}
 	return folder.Finish(w.result)
 }
 

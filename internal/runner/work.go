@@ -100,11 +100,16 @@ func (w *Work) attend(ctx context.Context, app *application, work func(context.C
 	defer w.show(nil)
 	w.noteStart(watched, app)
 	err := app.session.Explain(ctx, verdict.Cause(watched, work(watched)))
-	if err == nil && w.Touched != nil && !w.Touched().IsZero() {
+	if w.touched() {
+		w.Journal.Notef(journal.Warning, "a person took the desktop over; that input is not among the steps")
+	}
+	if err == nil && w.touched() {
 		return verdict.Errorf(verdict.Unverified, "TakenOver", "a person used the mouse or the keyboard, so the run does not show that it passes unaided, and cannot be saved")
 	}
 	return err
 }
+
+func (w *Work) touched() bool { return w.Touched != nil && !w.Touched().IsZero() }
 
 func (w *Work) show(d *desktop.Desktop) {
 	if w.Watch != nil {
