@@ -38,7 +38,7 @@ func (c *cli) mcpCommand() *cobra.Command {
 				return err
 			}
 			defer queue.Close()
-			if err := mcp.ServeStdio(cmd.Context(), queue, caller, c.stdin, c.stdout); err != nil {
+			if err := mcp.ServeStdio(cmd.Context(), queue, caller, c.stdin, c.stdout, settings.Server.Limits.Body); err != nil {
 				return verdict.Errorf(verdict.Broken, "ServerFailure", "%v", err)
 			}
 			return nil

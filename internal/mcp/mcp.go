@@ -6,8 +6,6 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
 	"runtime/debug"
 	"strings"
@@ -60,19 +58,6 @@ func newServer(queue *jobs.Queue, caller *jobs.Caller) *sdk.Server {
 	s.addResources()
 	return s.server
 }
-
-// ServeStdio serves one caller until its input or the context ends.
-func ServeStdio(ctx context.Context, queue *jobs.Queue, caller *jobs.Caller, in io.Reader, out io.Writer) error {
-	err := newServer(queue, caller).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // Handler serves Streamable HTTP behind a server.Server. It keeps no state of the protocol, so a client that
 // vanishes leaves nothing behind, and one that outlives a restart need not connect again.
