@@ -20,6 +20,7 @@ type target struct {
 type profile struct {
 	Name     string   `json:"name"`
 	Targets  []target `json:"targets"`
+	Folder   string   `json:"folder"`
 	Secrets  []string `json:"secrets"`
 	Allow    string   `json:"allow"`
 	Attended bool     `json:"attended"`
@@ -31,7 +32,7 @@ type profile struct {
 
 func (b *bench) me(w http.ResponseWriter, _ *http.Request, c *jobs.Caller) error {
 	p := profile{
-		Name: c.Name, Targets: []target{}, Secrets: append([]string{}, c.Secrets...),
+		Name: c.Name, Folder: c.Folder, Targets: []target{}, Secrets: append([]string{}, c.Secrets...),
 		Allow: config.Allow{Risk: c.Allowed}.String(), Attended: c.Attended, MaxBody: b.limits.Body,
 	}
 	for _, t := range c.Targets {

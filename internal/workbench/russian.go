@@ -61,6 +61,7 @@ var phrases = compile(
 	"waiting for TestClient", "ожидание TestClient",
 	"closing 1C", "закрытие 1С",
 	"replaying the recording, with no model", "проверочное воспроизведение записи, без модели",
+	"a person took the desktop over; that input is not among the steps", "управление брал человек; его действий нет среди шагов",
 	"running the reset command", "сброс базы",
 	"healing step N: asking the model for its target", "починка шага $1: модель ищет элемент",
 )

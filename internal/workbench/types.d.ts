@@ -10,6 +10,7 @@ type Box = [left: number, top: number, right: number, bottom: number];
 interface Profile {
   name: string;
   targets: {name: string; kind: "base" | "app" | "practice"}[];
+  folder: string;
   secrets: string[];
   allow: Allow;
   attended: boolean;
@@ -57,14 +58,20 @@ interface Result {
   folder?: string;
   saved?: {path: string; proved: boolean; note?: string};
   draft?: {path: string; repeats?: string};
-  heals?: {path?: string}[];
+  heals?: Heal[];
   taken_over?: boolean;
 }
 
+interface Heal {
+  path?: string;
+  diff: string;
+  accepted?: boolean;
+}
+
 interface JobEvent {
+  seq: number;
   stage: string;
   message: string;
-  runId: string;
   currentStep?: number;
   stepElapsedSeconds?: number;
   record?: Step;
@@ -94,13 +101,11 @@ interface Step {
 interface Summary {
   name: string;
   status: Status;
-  file?: string;
   folder?: string;
-  picture?: string;
   healed?: boolean;
   error: {type: string; message: string} | null;
   triage?: {title: string; expected: string; seen: string; advice: string};
-  healing?: {healed: boolean; why?: string; diff?: string; file?: string; proof?: string};
+  healing?: {healed: boolean; why?: string};
   scenarios?: Summary[];
 }
 

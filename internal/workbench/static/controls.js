@@ -23,8 +23,8 @@ export function targetChoice(me) {
   return {select, field: field(say("Target", "Что тестируем"), select)};
 }
 
-/** Offers no more than the caller has, and starts at the least. @param {Profile} me */
-export function allowChoice(me) {
+/** Offers no more than the caller has, and starts at the least. @param {Profile} me @param {HTMLSelectElement} target */
+export function allowChoice(me, target) {
   const names = {
     reads: me.attended ? say("Ask me each time", "Спрашивать каждый раз") : say("Never", "Запрещена"),
     writes: say("Save and post", "Записывать и проводить"),
@@ -32,7 +32,12 @@ export function allowChoice(me) {
   };
   const offered = Object.entries(names).slice(0, Object.keys(names).indexOf(me.allow) + 1);
   const select = h("select", {id: "allow"}, ...offered.map(([value, text]) => h("option", {value}, text)));
-  return {select, field: field(say("Writing to a 1C base", "Запись в базу 1С"), select)};
+  const element = field(say("Writing to a 1C base", "Запись в базу 1С"), select);
+  const unguarded = element.appendChild(h("span", "facts", say("Nothing guards a program that is not 1C.", "Для других программ защита от записи не действует.")));
+  const warn = () => unguarded.hidden = me.targets[target.selectedIndex]?.kind !== "app";
+  target.addEventListener("change", warn);
+  warn();
+  return {select, field: element};
 }
 
 /** @param {string} label @param {boolean} [disabled] */

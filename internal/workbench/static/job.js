@@ -11,6 +11,7 @@ export async function jobPage(visit, id) {
   const place = complaints(), mark = h("span", ""), about = h("div", "facts"), outcomes = h("div", "stack"), work = stage(job, visit.signal);
   const stop = button(say("Stop", "Остановить"), attempt(place, () => api.stop(id)), {id: "stop", className: "danger"});
   const lost = h("p", {className: "reason broken", role: "alert", hidden: true}, say("The connection to the server is lost. Trying again…", "Связь с сервером потеряна. Пробуем снова…"));
+  const title = h("h1", "", job.name), reviewing = h("p", {className: "empty", role: "status"}, say("Looking at the pictures…", "Смотрим на снимки…"));
   let ended = 0, shown = Promise.resolve();
 
   function drawHead() {
@@ -19,6 +20,7 @@ export async function jobPage(visit, id) {
     fill(mark, !job.completed && badge(statusOf(job)));
     stop.hidden = job.completed;
     // A review has no desktop, and a finished walk is shown by its map.
+    reviewing.hidden = job.kind !== "review" || job.completed;
     work.element.hidden = job.kind === "review" || job.completed && (work.steps.length === 0 || job.kind === "explore");
   }
 
@@ -30,6 +32,8 @@ export async function jobPage(visit, id) {
     lost.hidden = true;
     if (job.completed) close();
     work.update(job, news.events);
+    // The job's name is only the start of a long task, and its first event has the whole.
+    if (job.kind === "do" && news.events[0]?.seq === 1) setText(title, news.events[0].message);
     drawHead();
     document.title = `${job.question ? "(?) " : ""}${job.name.slice(0, 80)} · Oko`;
     for (const result of job.cases.slice(ended)) {
@@ -58,5 +62,5 @@ export async function jobPage(visit, id) {
   drawHead();
 
   return h("div", "page wide",
-    h("header", "job", h("div", "", h("h1", "", job.name), about), mark, stop), lost, place, outcomes, work.element);
+    h("header", "job", h("div", "", title, about), mark, stop), lost, place, outcomes, reviewing, work.element);
 }

@@ -11,10 +11,15 @@ export async function mapsPage(visit) {
   const minutes = kept(h("input", {id: "minutes", type: "number", min: "0.1", max: "1440", step: "any", value: "5", required: true}));
   const include = kept(h("textarea", {id: "include", rows: 2, placeholder: hint})), exclude = kept(h("textarea", {id: "exclude", rows: 2, placeholder: hint}));
   const goal = kept(h("input", {id: "goal"}));
-  const start = () => api.start({
-    kind: "explore", target: target.select.value, allow: "reads", timeout_seconds: Math.round(minutes.valueAsNumber * 60),
-    cases: [{task: visit.me.model && goal.value.trim(), include: lines(include.value), exclude: lines(exclude.value)}],
-  });
+  const start = async () => {
+    // The map says what has changed since the last walk of this target that came to its end.
+    const last = (await api.jobs(["explore"])).jobs.find((job) =>
+      job.target === target.select.value && job.cases.length === 1 && job.cases.every(({status}) => status === "passed" || status === "failed"));
+    await api.start({
+      kind: "explore", target: target.select.value, allow: "reads", timeout_seconds: Math.round(minutes.valueAsNumber * 60),
+      cases: [{task: visit.me.model && goal.value.trim(), include: lines(include.value), exclude: lines(exclude.value), of_job: last?.job_id}],
+    });
+  };
   return h("div", "page",
     heading(say("Maps", "Карты"), say("Oko walks a configuration that it does not know, maps its forms and notes what is broken.", "Oko обходит незнакомую конфигурацию, составляет карту форм и отмечает, что сломано.")),
     form("card", start,

@@ -20,7 +20,7 @@ function meaning(job, result, summary, steps) {
       skipped: "",
     }[result.status];
   }
-  if (result.heals?.length || summary?.healed) return say("It failed as written, and passed after a repair: see that the repair is right", "В исходном виде сценарий не прошёл, после починки прошёл: убедитесь, что она верна");
+  if (result.heals?.length) return say("It failed as written, and passed after a repair: see that the repair is right", "В исходном виде сценарий не прошёл, после починки прошёл: убедитесь, что она верна");
   if (job.kind === "save") return say("The scenario is saved", "Сценарий сохранён");
   // The steps are those of the whole job, so they speak only for a lone run.
   if (summary?.scenarios || job.kind === "plan" || job.cases.length + (job.pending?.length ?? 0) > 1) return "";
@@ -52,20 +52,21 @@ function diffView(diff) {
   return h("pre", "diff", ...diff.trimEnd().split("\n").map((line) => h("span", classOf(line), line)));
 }
 
-/** @param {Job} job @param {Result} result @param {Summary} run */
-function repair(job, result, {healing}) {
-  if (!healing) return undefined;
-  if (!healing.healed) return h("p", "evidence", h("b", "", say("Not healed: ", "Починить не удалось: ")), healing.why);
-  const file = `/${healing.file?.replaceAll("\\", "/")}`, place = complaints();
-  // Of two paths that the file's name ends in, the longer is its own.
-  const path = result.heals?.flatMap((heal) => heal.path && file.endsWith(`/${heal.path}`) ? heal.path : []).sort((a, b) => b.length - a.length)[0];
-  const actions = h("div", "row", path && button(say("Accept the repair", "Принять починку"), attempt(place, async () => {
-    await api.accept(job.job_id, result.id, path);
-    const again = button(say("Replay", "Воспроизвести"), attempt(place, () => replay(job, path, false)), {id: "replay"});
-    fill(actions, h("b", {id: "accepted", role: "status"}, `${say("The repair is written to", "Починка записана в")} ${path}`), again);
-    again.focus();
-  }), {id: "accept", className: "primary"}));
-  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемая починка"), path)), diffView(healing.diff ?? ""), actions, place);
+/** @param {Job} job @param {Result} result @param {Heal} heal */
+function repair(job, result, {path, diff, accepted}) {
+  const place = complaints(), actions = h("div", "row");
+  const showAccepted = (/** @type {string} */ file) => fill(actions,
+    h("b", {id: "accepted", role: "status"}, `${say("The repair is written to", "Починка записана в")} ${file}`),
+    button(say("Replay", "Воспроизвести"), attempt(place, () => replay(job, file, false)), {id: "replay"}));
+  if (path && accepted) showAccepted(path);
+  else if (path) {
+    fill(actions, button(say("Accept the repair", "Принять починку"), attempt(place, async () => {
+      await api.accept(job.job_id, result.id, path);
+      showAccepted(path);
+      actions.querySelector("button")?.focus();
+    }), {id: "accept", className: "primary"}));
+  }
+  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемая починка"), path)), diffView(diff), actions, place);
 }
 
 /** @param {Summary} run */
@@ -93,7 +94,8 @@ function reportFrame(address) {
 export async function outcome(me, job, result, number, steps) {
   const summary = result.folder ? await api.summary(job.job_id, number).catch(() => undefined) : undefined;
   const report = (folder = ".") => api.filePath(job.job_id, `${number}/${folder}/report.html`);
-  const {saved} = result, place = complaints(), framed = result.folder && (job.kind === "review" || job.kind === "explore");
+  const saved = result.saved && {...result.saved, path: result.saved.path.slice(me.folder.length).replaceAll("\\", "/").replace(/^\//, "")};
+  const place = complaints(), framed = result.folder && (job.kind === "review" || job.kind === "explore");
   const action = (/** @type {string} */ id, /** @type {string} */ label, /** @type {() => Promise<void>} */ act, className = "") => button(label, attempt(place, act), {id, className});
   const ran = job.kind === "run" && (await api.scenarios()).find(({path}) => path === job.name)?.path;
 
@@ -108,7 +110,8 @@ export async function outcome(me, job, result, number, steps) {
       summary && diagnosis(summary),
       summary?.scenarios && h("ul", "list", ...summary.scenarios.map((run) => h("li", run.status, h("a", {href: report(run.folder), target: "_blank"},
         h("span", "badges", badge(run.status), run.healed && badge("healed")), h("span", "about", h("b", "", run.name), h("span", "facts", run.error?.message)))))),
-      ...(summary?.scenarios ?? (summary ? [summary] : [])).map((run) => repair(job, result, run)),
+      summary?.healing?.healed === false && h("p", "evidence", h("b", "", say("Not healed: ", "Починить не удалось: ")), summary.healing.why),
+      ...(result.heals ?? []).map((heal) => repair(job, result, heal)),
       result.passed && result.draft && saveForm(job, result),
       h("div", "row",
         saved && action("replay", say("Replay", "Воспроизвести"), () => replay(job, saved.path, false), "primary"),

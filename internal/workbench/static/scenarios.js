@@ -23,13 +23,13 @@ function scenarioRow({path, name, problem, steps, checks, tags, text}, replay) {
 
 /** @param {Visit} visit */
 export async function scenariosPage({me}) {
-  const top = heading(say("Scenarios", "Сценарии"), say("The files in your folder. They replay with no model.", "Файлы в вашей папке. Они воспроизводятся без модели."));
+  const top = heading(say("Scenarios", "Сценарии"), say(`The files in ${me.folder}. They replay with no model.`, `Файлы из папки ${me.folder}. Они воспроизводятся без модели.`));
   const files = await api.scenarios();
   if (files.length === 0) {
     return h("div", "page", top, h("p", "empty",
       say("A task that has passed can be saved as a scenario. ", "Пройденную задачу можно сохранить как сценарий. "), h("a", {href: "#/"}, say("Start one", "Запустить задачу"))));
   }
-  const target = targetChoice(me), allow = allowChoice(me), heal = h("input", {id: "heal", disabled: !me.model}), place = complaints();
+  const target = targetChoice(me), allow = allowChoice(me, target.select), heal = h("input", {id: "heal", disabled: !me.model}), place = complaints();
   const replay = (/** @type {string} */ path) =>
     api.start({kind: "run", target: target.select.value, allow: allow.select.value, heal: heal.checked, cases: [{path}]});
   const rows = files.map((file) => scenarioRow(file, replay));

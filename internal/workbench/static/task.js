@@ -19,7 +19,7 @@ function obstacles(me) {
 
 /** @param {Visit} visit */
 export async function taskPage(visit) {
-  const {me} = visit, target = targetChoice(me), allow = allowChoice(me);
+  const {me} = visit, target = targetChoice(me), allow = allowChoice(me, target.select);
   const task = kept(h("textarea", {
     id: "task", className: "large", rows: 4, required: true, autofocus: true,
     placeholder: say("Create a receipt from the supplier «Банк» and add two shelves to it", "Создай приходную накладную от поставщика Банк и добавь в неё две полки"),
