@@ -255,14 +255,19 @@ func BenchmarkWarmClient(b *testing.B) {
 	}
 }
 
+// Server scenarios take so little time that they show the runner's own growth.
 func BenchmarkTenTimesTheScenarios(b *testing.B) {
-	for b.Loop() {
-		_, _, fewSeconds, fewPeak := measured(b, 20, leavesClean)
-		_, _, seconds, peak := measured(b, 200, leavesClean)
-		b.ReportMetric(seconds, "s/200")
-		b.ReportMetric(peak/1024, "MiB/200")
-		b.ReportMetric(seconds/fewSeconds, "times-the-time")
-		b.ReportMetric(peak/fewPeak, "times-the-memory")
+	for name, scenario := range map[string]string{"ui": leavesClean, "server": health("", bridgeName)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, _, fewSeconds, fewPeak := measured(b, 20, scenario)
+				_, _, seconds, peak := measured(b, 200, scenario)
+				b.ReportMetric(seconds, "s/200")
+				b.ReportMetric(peak/1024, "MiB/200")
+				b.ReportMetric(seconds/fewSeconds, "times-the-time")
+				b.ReportMetric(peak/fewPeak, "times-the-memory")
+			}
+		})
 	}
 }
 
