@@ -29,7 +29,7 @@ var (
 	failures = phrases(`не удалось, не удается, операция не выполнена, операция не может быть выполнена, произошла ошибка, возникла ошибка,
 		ошибка при, ошибка субд, ошибка sdbl, ошибка формата потока, ошибка соединения, ошибка доступа, синтаксическая ошибка, с ошибкой,
 		деление на ноль, недостаточно прав, не найдена лицензия, лицензия не обнаружена, база не обнаружена, идентификация пользователя не выполнена,
-		error occurred, error has occurred, error while, failed, could not, couldn't, unable to, permission denied, license not found`)
+		error occurred, error has occurred, error while, failed to, has failed, operation failed, connection failed, could not, couldn't, unable to, permission denied, license not found`)
 	// After these, a failure is only supposed.
 	conditions  = phrases(`если, в случае, когда, if, when, in case`)
 	errorWords  = phrases(`ошибка, error`)
@@ -84,24 +84,32 @@ func (s *screen) checkErrors() {
 		if len(wordsOf(line.Text)) == 1 && place(panelTitles, line.Text) == 0 && strings.HasSuffix(line.Text, ":") {
 			panel = image.Rect(line.Box.Min.X-s.height, line.Box.Max.Y, s.frame.Rect.Max.X, s.frame.Rect.Max.Y)
 		}
-		fault, inPanel := isFault(line.Text), line.Box.In(panel)
-		severity := findings.Warning
-		switch control, _ := s.within(line.Box, perception.Button, perception.Tab, perception.Checkbox); {
-		case control.Role != "" && !fault:
-			continue
-		case inPanel && (fault || states(failures, line.Text) || place(errorWords, line.Text) == 0):
-			severity = findings.Error
-		case fault && (!s.isData(line.Box) || found && line.Box.In(dialog.Box)) && (control.Role == "" || scriptPlace.MatchString(line.Text)) && !s.isHeading(line):
-			severity = findings.Error
-		case fault && !s.isHeading(line) && control.Role != perception.Tab:
-		case s.isData(line.Box) || s.isHeading(line) || place(failures, line.Text) != 0 && !errorLabel.MatchString(line.Text) || len(wordsOf(line.Text)) < 3:
-			continue
+		if severity := s.weigh(line, line.Box.In(panel), found && line.Box.In(dialog.Box)); severity != "" {
+			s.add(ErrorMessage, severity, line.Box, quoted.ReplaceAllString(line.Text, ""), s.Sprintf("An error message: %s", "Сообщение об ошибке: %s", quote(line.Text)))
 		}
-		s.add(ErrorMessage, severity, line.Box, quoted.ReplaceAllString(line.Text, ""), s.Sprintf("An error message: %s", "Сообщение об ошибке: %s", quote(line.Text)))
 	}
 }
 
-// isHeading is true for a form's title: large text that ends in the name of its kind, or stands over a form.
+// weigh says how surely a paragraph is an error message. It is empty for one that is not.
+func (s *screen) weigh(line perception.Line, inPanel, inDialog bool) findings.Severity {
+	_, inControl := s.within(line.Box, perception.Button, perception.Tab, perception.Checkbox)
+	fault := isFault(line.Text)
+	switch {
+	case inPanel && !inControl && (fault || states(failures, line.Text) || place(errorWords, line.Text) == 0):
+		return findings.Error
+	case inControl && !scriptPlace.MatchString(line.Text), s.isHeading(line):
+		return ""
+	case fault && (inDialog || !s.isData(line.Box)):
+		return findings.Error
+	case fault: // a log may rightly list it
+		return findings.Warning
+	case !s.isData(line.Box) && len(wordsOf(line.Text)) >= 3 && (place(failures, line.Text) == 0 || errorLabel.MatchString(line.Text)):
+		return findings.Warning
+	}
+	return ""
+}
+
+// isHeading is true for a form's title: large text at the top, over fields or a table.
 func (s *screen) isHeading(line perception.Line) bool {
 	return !scriptPlace.MatchString(line.Text) && 4*line.Box.Dy() >= 5*s.height && line.Box.Dy() < 2*s.height &&
 		line.Box.Min.Y < s.frame.Rect.Min.Y+s.frame.Rect.Dy()/5 &&
@@ -162,7 +170,7 @@ func (s *screen) checkDialog(d meaning.Dialog) {
 	case !d.Message:
 		return
 	case titled || s.hasErrorIcon(d.Box):
-	case !states(failures, all) && place(errorWords, d.Text) != 0:
+	case !states(failures, d.Text) && (len(d.Buttons) > 1 || !states(failures, d.Title)) && place(errorWords, d.Text) != 0:
 		return
 	case strings.HasSuffix(d.Text, "?") || len(d.Buttons) > 1 && place(failures, d.Text) != 0 && place(errorWords, d.Text) != 0:
 		severity = findings.Warning
