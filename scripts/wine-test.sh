@@ -77,12 +77,18 @@ prefix=$!
 build
 wait "$prefix"
 
+# The Windows tests mostly wait, so the Linux side is compiled meanwhile.
+{ go test -c -vet=off -o "$scratch/driver" ./cmd/oko && CGO_ENABLED=0 go build -o /dev/null ./cmd/oko; } &
+driver=$!
+
 # One at a time: there is one real keyboard.
 status=0
 for package in "${packages[@]}"; do
 	run_tests "$package" "$pattern" || status=1
 done
-OKO_WINE_PROGRAMS=$programs go test -count 1 -run "^TestWine/$pattern" ./cmd/oko || status=1
+wait "$driver"
+echo 'wine-test: oko.exe'
+(cd cmd/oko && OKO_WINE_PROGRAMS=$programs "$scratch/driver" -test.timeout 10m -test.run "^TestWine/$pattern") || status=1
 if [[ $# == 0 ]]; then
 	setxkbmap -layout ru
 	run_tests desktop KeysArrive 'with the Russian layout' || status=1
