@@ -57,7 +57,7 @@ func Run(ctx context.Context, s runner.Setup, o Options) (Result, error) {
 	// A form is slow or dead, never both.
 	s.Config.Waits.Reaction.Duration = max(s.Config.Waits.Reaction.Duration, o.Slow+time.Second)
 	w := &walker{
-		atlas: &atlas{Version: atlasVersion, Target: s.Vault.Mask(s.Target.String())}, options: o, tag: "Oko" + bridge.NewJobID()[:6],
+		atlas: &atlas{Version: atlasVersion, Target: s.Vault.Mask(s.Target.String())}, options: o, tag: tagStart + bridge.NewJobID()[:6],
 		include: patternsOf(o.Include), exclude: patternsOf(o.Exclude), required: map[*screen][]string{}, saved: map[*screen]bool{},
 	}
 	if service := s.Target.Bridge(); service != nil {

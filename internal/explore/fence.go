@@ -109,6 +109,9 @@ func (w *walker) judge(s *screen, m *move) reason {
 		return deletes
 	case risk == meaning.Writes, meaning.Agrees(m.Caption), w.changesAtOnce(m.Caption):
 		return writes
+	case offLimits(m.Caption) == "" && !w.oneC && s.Layer == menu && creating.begin(m.Caption) && !strings.ContainsAny(m.Caption, ".…"):
+		// By GTK's convention, an entry that asks before it acts ends in dots.
+		return writes
 	}
 	return offLimits(m.Caption)
 }

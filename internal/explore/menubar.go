@@ -39,7 +39,10 @@ func withMenus(scene perception.Scene, frame *image.RGBA, under *view, bounds im
 			continue
 		}
 		isSetting := slices.ContainsFunc(scene.Elements, func(flag perception.Element) bool {
-			return flag.Role == perception.Checkbox && flag.Box.Overlaps(e.Box)
+			// An option that is off may show only as a shape just before its caption.
+			gap := e.Box.Min.X - flag.Box.Max.X
+			return flag.Role == perception.Checkbox && flag.Box.Overlaps(e.Box) ||
+				flag.Role == perception.Button && flag.Caption == "" && sameRow(e, flag) && gap >= -2 && gap < e.Box.Dy() && isNew(flag)
 		})
 		elements[i].Role, elements[i].Row, elements[i].Header, elements[i].Covered = perception.Button, 0, false, false
 		if isSetting || shortcut.MatchString(e.Caption) || numberedEntry.MatchString(e.Caption) {

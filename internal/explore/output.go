@@ -1,11 +1,8 @@
 package explore
 
 import (
-	"bytes"
-	_ "embed"
 	"errors"
 	"fmt"
-	"html/template"
 	"maps"
 	"regexp"
 	"slices"
@@ -25,11 +22,7 @@ const (
 
 var (
 	pictureName = regexp.MustCompile(`^(screens|findings)/\d+\.png$`)
-	tagName     = regexp.MustCompile(`^Oko[0-9a-f]{10,}$`)
-
-	//go:embed sections.html
-	sectionsText string
-	sections     = template.Must(template.New("").Parse(sectionsText))
+	tagName     = regexp.MustCompile("^" + tagStart + "[0-9a-f]{10,}$")
 )
 
 // tally counts the moves.
@@ -88,6 +81,10 @@ func (w *walker) conclude(old *atlas) (findings.Report, error) {
 			shown.Links = []findings.Link{{Text: w.say("The scenario: %s", "Сценарий: %s", path), File: path}}
 		}
 		r.Findings, r.Subjects = append(r.Findings, shown), append(r.Subjects, findings.Subject{Image: f.Picture, Title: mask(f.Place)})
+	}
+	for _, s := range w.Screens {
+		// Each is a JUnit case. It names no picture, since the map shows that.
+		r.Subjects = append(r.Subjects, findings.Subject{Image: fmt.Sprint("screen ", s.ID), Title: mask(fmt.Sprint(s.ID, ". ", w.label(s)))})
 	}
 	smoke := w.smoke()
 	for _, file := range smoke {
@@ -170,65 +167,6 @@ func (w *walker) unreached() (names []string) {
 		}
 	}
 	return names
-}
-
-type card struct {
-	ID                             int
-	Label, Way, Picture, Thumbnail string
-	Next                           []card
-}
-
-type group struct {
-	Why   string
-	Items []string
-}
-
-func (w *walker) sections(t tally, changes []string) (all []findings.Section, err error) {
-	add := func(title, name string, data any) {
-		var html bytes.Buffer
-		err = errors.Join(err, sections.ExecuteTemplate(&html, name, data))
-		all = append(all, findings.Section{Title: title, HTML: template.HTML(html.String())})
-	}
-	if len(changes) > 0 {
-		add(w.say("Changes since the earlier walk", "Изменения с прошлого обхода"), "list", changes)
-	}
-	var groups []group
-	for _, why := range slices.Sorted(maps.Keys(t.skipped)) {
-		groups = append(groups, group{why.in(w.work.Config.Lang), t.skipped[why]})
-	}
-	if names := w.unreached(); len(names) > 0 {
-		groups = append(groups, group{w.say("objects that were not reached", "объекты, которые не открывались"), names})
-	}
-	if len(groups) > 0 {
-		add(w.say("What was not tried, and why", "Что не проверено и почему"), "coverage", groups)
-	}
-	add(w.say("Map", "Карта"), "map", w.cards())
-	return all, err
-}
-
-// cards lists the screens with each after the one that leads to it.
-func (w *walker) cards() (cards []card) {
-	mask := w.work.Vault.MaskReading
-	ids := func(s *screen) (path []int) {
-		for _, on := range w.chain(s) {
-			path = append(path, on.ID)
-		}
-		return path
-	}
-	for _, s := range slices.SortedFunc(slices.Values(w.Screens), func(a, b *screen) int { return slices.Compare(ids(a), ids(b)) }) {
-		var way []string
-		for _, on := range w.chain(s)[1:] {
-			way = append(way, w.describe(w.via(on)))
-		}
-		c := card{ID: s.ID, Label: mask(w.label(s)), Way: mask(strings.Join(way, " › ")), Picture: s.Picture, Thumbnail: thumbnailOf(s)}
-		for _, m := range s.Moves {
-			if m.To != nil && *m.To != s.ID {
-				c.Next = append(c.Next, card{ID: *m.To, Label: mask(w.describe(m))})
-			}
-		}
-		cards = append(cards, c)
-	}
-	return cards
 }
 
 // text is the report for a console.

@@ -178,7 +178,7 @@ func (s shape) missing(other shape) (captions []string) {
 	for _, m := range s.Marks {
 		if !slices.ContainsFunc(other.Marks, func(o mark) bool {
 			return alike(m.Caption, o.Caption) || m.Box == o.Box && !m.Box.Empty() && letters(m.Caption) <= 3 && letters(o.Caption) <= 3
-		}) {
+		}) && !slices.Contains(captions, m.Caption) {
 			captions = append(captions, m.Caption)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"oko/internal/findings"
@@ -38,6 +39,9 @@ func (t trial) in(l lang.Language) string {
 	}
 	return l.Sprintf("saving boundary values", "запись граничных значений")
 }
+
+// tagStart begins every tag.
+const tagStart = "Oko"
 
 // made is an object that a trial saved, or may have saved.
 type made struct {
@@ -149,8 +153,9 @@ func (w *walker) unmake(ctx context.Context, object *made) (saved bool, err erro
 		w.forgetIf(true, object)
 		return false, nil
 	}
-	// The same fields under another title are the saved object's. Anything else may be a list of others'.
-	if !w.oneC || !alike(w.now.subject(), form.subject()) || w.isList(w.now) || w.now.Layer != form.Layer {
+	// A long name pushes the object's kind out of its title. Any other screen may be a list of others' objects.
+	ours := alike(w.now.subject(), form.subject()) || strings.HasPrefix(fold(w.now.title), fold(tagStart))
+	if !w.oneC || !ours || w.isList(w.now) || w.now.Layer != form.Layer {
 		return true, nil
 	}
 	if err := w.markOnForm(ctx, object); err != nil && !isMiss(err) {
