@@ -24,8 +24,8 @@ func healerOf(file *scenarios.File, budget *Budget) *healer {
 	return newHealer(Options{File: file, Failure: &replay.Failure{}, Budget: budget, OneC: true, Vault: secret.NewVault(os.LookupEnv)})
 }
 
-func retitled(index int, title string) repair {
-	return repair{StepChange: scenarios.StepChange{Index: index, Target: &scenarios.Selector{Title: title}}}
+func retitled(title string) repair {
+	return repair{StepChange: scenarios.StepChange{Target: &scenarios.Selector{Title: title}}}
 }
 
 // failedCheck is a replay's failure, as the runner hands it over.
@@ -44,7 +44,7 @@ func TestOnlyAGuessIsFollowedByAnother(t *testing.T) {
 		"a guess and an error": {true, failedCheck(&meaning.Dialog{}), false},
 		"no verdict":           {true, errors.New("no desktop"), false},
 	} {
-		h, r := healerOf(scenarioOf(t, click("А")), &Budget{}), retitled(0, "Б")
+		h, r := healerOf(scenarioOf(t, click("А")), &Budget{}), retitled("Б")
 		r.guessed = c.guessed
 		if err := h.accept(r); err != nil {
 			t.Fatal(err)
@@ -65,7 +65,7 @@ func TestWorkersShareFiftyCandidates(t *testing.T) {
 	for i := range counts {
 		h := healerOf(scenarioOf(t, click("А")), &budget)
 		workers.Go(func() {
-			for h.accept(retitled(0, fmt.Sprint(counts[i]))) == nil {
+			for h.accept(retitled(fmt.Sprint(counts[i]))) == nil {
 				counts[i], h.repairs = counts[i]+1, nil
 			}
 		})
@@ -86,7 +86,7 @@ func TestAGuessNeedsACheckThatDependsOnIt(t *testing.T) {
 		"the control died": {verdict.Errorf(verdict.Failed, "ApplicationCrash", "crashed"), []string{"assertText"}},
 	} {
 		h := healerOf(scenarioOf(t, click("А"), "action: assertReaction", "action: assertText, text: В"), &Budget{})
-		h.repairs = []repair{retitled(0, "Б")}
+		h.repairs = []repair{retitled("Б")}
 		h.repairs[0].needsControl = true
 		var ran []string
 		h.Run = func(_ context.Context, trial Trial) (string, error) {
@@ -137,7 +137,7 @@ func TestAScenarioThatWritesNeedsLeaveToRunAgain(t *testing.T) {
 func TestACheckFollowsOnlyAnEstablishedRename(t *testing.T) {
 	check := func(title string) string { return "action: assertField, expected: А-1, field: {title: " + title + "}" }
 	h := healerOf(scenarioOf(t, input("Адрес"), check("Адрес"), check("Город"), check("Адрес")+", table: {}"), &Budget{})
-	h.repairs = []repair{retitled(0, "Куда")}
+	h.repairs = []repair{retitled("Куда")}
 	lacks := &replay.Failure{Evidence: executor.Evidence{Failure: &executor.FailedError{Lacks: testclient.LacksElement}}}
 	differs := &replay.Failure{Evidence: executor.Evidence{Failure: &executor.FailedError{}}}
 	if h.followRename(lacks, 1) {
@@ -171,7 +171,7 @@ func TestAFileIsWrittenOnlyAsItWasProved(t *testing.T) {
 		}
 		before, _ := os.Stat(path)
 		h := healerOf(file, &Budget{})
-		h.repairs, h.Write = []repair{retitled(0, "Б")}, true
+		h.repairs, h.Write = []repair{retitled("Б")}, true
 		err := h.describe()
 		want := c.now
 		if c.written {
