@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 pattern=${1:-.}
-# The packages that have Windows code, or that rely on how Windows locks files.
-packages=(desktop internal/onec)
+# The packages that have Windows code, or that rely on how Windows locks and replaces files.
+packages=(desktop internal/onec internal/report)
 
 for need in wine:'wine wine64' x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32 Xvfb:xvfb setxkbmap:x11-xkb-utils tesseract:tesseract-ocr-rus; do
 	command -v "${need%%:*}" >/dev/null || { echo "wine-test: ${need%%:*} is missing (Debian: ${need#*:})" >&2; exit 1; }

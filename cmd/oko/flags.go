@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -80,8 +81,11 @@ func (c *cli) execute(cmd *cobra.Command, f *runFlags, start func(runner.Setup, 
 	defer release()
 	settings.Limits.Time.Duration = cmp.Or(f.timeout, chosen.TimeLimit(), settings.Limits.Time.Duration)
 
+	ctx, interrupt := context.WithCancel(cmd.Context())
+	defer interrupt()
+	cmd.SetContext(ctx)
 	console := report.NewConsole(c.stderr)
-	summary, err := start(runner.Setup{Config: settings, Target: chosen, Vault: c.vault, Out: f.out, Listener: console.Hear}, console)
+	summary, err := start(runner.Setup{Config: settings, Target: chosen, Vault: c.vault, Out: f.out, Listener: console.Hear, Interrupt: interrupt}, console)
 	if errors.As(err, new(runner.UsageError)) {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -22,6 +20,7 @@ import (
 	"oko/internal/picture"
 	"oko/internal/report"
 	"oko/internal/verdict"
+	"oko/internal/wholefile"
 	"oko/perception"
 )
 
@@ -245,7 +244,7 @@ func saveDrawing(drawing *image.RGBA, path string) (string, error) {
 		return "", err
 	}
 	if path != "" {
-		return path, atomic.WriteFile(path, bytes.NewReader(encoded))
+		return path, wholefile.Write(path, encoded)
 	}
 	file, err := os.CreateTemp("", "oko-look-*.png")
 	if err != nil {

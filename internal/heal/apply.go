@@ -1,7 +1,6 @@
 package heal
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/natefinch/atomic"
 	"github.com/rogpeppe/go-internal/diff"
 
+	"oko/internal/wholefile"
 	"oko/scenarios"
 )
 
@@ -84,7 +83,7 @@ func (r *Result) apply() error {
 	}
 	edited, err := scenarios.Edit(r.File, content, r.Place, r.Changes)
 	if err == nil {
-		err = atomic.WriteFile(r.File, bytes.NewReader(edited.Content))
+		err = wholefile.Write(r.File, edited.Content)
 	}
 	r.Written = err == nil
 	return err

@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"oko/internal/excerpt"
 	"oko/internal/report"
+	"oko/internal/wholefile"
 )
 
 // The names in a job's folder, besides a numbered folder for each case.
@@ -48,7 +48,7 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return wholefile.Write(path, text)
 }
 
 func (q *Queue) create(o *order) (*job, error) {

@@ -16,11 +16,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/natefinch/atomic"
-
 	"oko/internal/allure"
 	"oko/internal/junit"
 	"oko/internal/picture"
+	"oko/internal/wholefile"
 )
 
 // The names in a run's folder.
@@ -162,7 +161,7 @@ func (f *Folder) Write(name string, content []byte) error {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(content))
+		err = wholefile.Write(path, content)
 	}
 	if err == nil {
 		// The temporary file was private, and a CI server may collect artifacts as another user.

@@ -29,6 +29,8 @@ type Setup struct {
 	Out string
 	// Listener, if not nil, hears the run's events.
 	Listener journal.Listener
+	// Interrupt, if not nil, cancels the run's context. The stop key of the current desktop calls it.
+	Interrupt func()
 	// Watch, if not nil, is given the desktop when the application is up, and nil before it is closed.
 	Watch func(*desktop.Desktop)
 	// Touched, if not nil, returns when a person last sent input to that desktop, or zero. Such a run cannot pass.

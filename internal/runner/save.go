@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
-
 	"oko/internal/excerpt"
 	"oko/internal/guard"
 	"oko/internal/journal"
@@ -23,6 +20,7 @@ import (
 	"oko/internal/report"
 	"oko/internal/secret"
 	"oko/internal/verdict"
+	"oko/internal/wholefile"
 	"oko/scenarios"
 	"oko/testclient/bridge"
 )
@@ -251,12 +249,12 @@ func store(path string, text []byte, overwrite bool) error {
 	// The empty file claims the name, and gives the scenario the permissions of an ordinary file.
 	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) && overwrite {
-		return atomic.WriteFile(path, bytes.NewReader(text))
+		return wholefile.Write(path, text)
 	}
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(claim.Close(), atomic.WriteFile(path, bytes.NewReader(text))); err != nil {
+	if err = errors.Join(claim.Close(), wholefile.Write(path, text)); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil

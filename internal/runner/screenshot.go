@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,13 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
-
 	"oko/executor"
 	"oko/internal/imagefile"
 	"oko/internal/journal"
 	"oko/internal/picture"
 	"oko/internal/review"
+	"oko/internal/wholefile"
 	"oko/scenarios"
 )
 
@@ -91,7 +89,7 @@ func (w *Work) settleBaseline(e *executor.Evidence, c review.Comparison, path st
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(content))
+		err = wholefile.Write(path, content)
 	}
 	if err == nil {
 		err = os.Chmod(path, 0o644)

@@ -86,7 +86,7 @@ func (w *Work) launch(ctx context.Context, app *application) error {
 	app.session, err = target.Start(ctx, w.Target, target.Options{
 		RunID: w.result.ID, Env: env, Startup: w.Config.Waits.Startup.Duration, Scenario: w.result.Scenario, Connect: app.connect,
 		Desktop: desktop.Options{Mode: w.Config.Desktop, Size: image.Point(w.Config.Screen), KeyPause: w.Config.Waits.KeyPause.Duration},
-		Folder:  w.Folder, Journal: w.Journal, Vault: w.Vault, Reader: app.reader,
+		Folder:  w.Folder, Journal: w.Journal, Vault: w.Vault, Reader: app.reader, Interrupt: w.Interrupt,
 	})
 	w.Session = app.session
 	return err

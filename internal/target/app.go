@@ -51,7 +51,7 @@ func findProgram(name string) error {
 }
 
 func (a app) start(ctx context.Context, s *Session) (err error) {
-	s.o.Journal.Doingf(journal.Startup, "starting %s on a hidden desktop", a.words[0])
+	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", a.words[0], s.place())
 	var args, shown []string
 	for _, word := range a.words {
 		filled, err := s.o.Vault.Fill(word)

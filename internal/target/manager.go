@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +37,9 @@ type manager struct {
 }
 
 func (m *managers) start(ctx context.Context) (bridge.Manager, error) {
-	process, err := m.desktop.Launch(ctx, desktop.Command{Args: m.plan.Manager, Dir: m.plan.Dir, Env: slices.Concat(m.env, m.plan.Env)})
+	process, err := m.desktop.Launch(ctx, desktop.Command{
+		Args: m.plan.Manager, Line: m.plan.CommandLine(m.plan.Manager), Dir: m.plan.Dir, Env: slices.Concat(m.env, m.plan.Env),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +116,10 @@ func (c *client) explain(ctx context.Context, err error) error {
 	var unavailable *bridge.UnavailableError
 	var named *verdict.Error
 	timedOut := errors.As(err, &named) && named.Type == "Timeout"
+	waitedInVain := timedOut || errors.As(err, &stall) || named != nil && named.Type == "StartupTimeout"
+	if waitedInVain && runtime.GOOS == "windows" && c.o.Desktop.Mode == desktop.Hidden && c.plan.StallsWhenHidden() {
+		return verdict.Errorf(verdict.Broken, "HiddenDesktopStall", "%v; platform 8.5 is reported to stall on a hidden desktop: use --desktop current", err)
+	}
 	if (timedOut || errors.As(err, &stall) || errors.Is(err, bridge.ErrClientLost)) && !c.responds(ctx) {
 		return verdict.Errorf(verdict.Failed, "ApplicationHang", "the 1C client has stopped responding: %v", err)
 	}

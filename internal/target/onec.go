@@ -118,7 +118,7 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 		}
 	}
 
-	s.o.Journal.Doingf(journal.Startup, "starting %s on a hidden desktop", t.Name)
+	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", t.Name, s.place())
 	if s.Desktop, err = s.startDesktop(ctx, s.o.Desktop); err != nil {
 		return err
 	}
@@ -198,5 +198,5 @@ type client struct {
 }
 
 func (c *client) launch(ctx context.Context) error {
-	return c.Session.launch(ctx, desktop.Command{Args: c.plan.Client, Dir: c.plan.Dir, Env: c.plan.Env}, c.plan.Masked(c.plan.Client))
+	return c.Session.launch(ctx, desktop.Command{Args: c.plan.Client, Line: c.plan.CommandLine(c.plan.Client), Dir: c.plan.Dir, Env: c.plan.Env}, c.plan.Masked(c.plan.Client))
 }

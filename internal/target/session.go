@@ -38,6 +38,8 @@ type Target interface {
 type Options struct {
 	RunID   string
 	Desktop desktop.Options
+	// Interrupt, if not nil, is called at the stop key of the current desktop.
+	Interrupt func()
 	// Env is added to the application's environment.
 	Env []string
 	// Startup bounds the wait for the application; zero is the target's own limit.
@@ -105,10 +107,31 @@ func (s *Session) Close(ctx context.Context) error {
 
 func (s *Session) startDesktop(ctx context.Context, o desktop.Options) (*desktop.Desktop, error) {
 	d, err := desktop.Start(ctx, o)
-	if err == nil {
-		s.onClose(func(context.Context) error { return d.Close() })
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	closed := make(chan struct{})
+	s.onClose(func(context.Context) error {
+		close(closed)
+		return d.Close()
+	})
+	if interrupt := s.o.Interrupt; interrupt != nil {
+		go func() {
+			select {
+			case <-d.Stopped():
+				interrupt()
+			case <-closed:
+			}
+		}()
+	}
+	return d, nil
+}
+
+func (s *Session) place() string {
+	if s.o.Desktop.Mode == desktop.Current {
+		return "your desktop; " + desktop.StopKey + " stops the run"
+	}
+	return "a hidden desktop"
 }
 
 // launch starts the application and follows it to its end.

@@ -15,9 +15,6 @@ import (
 	"oko/perception"
 )
 
-// A window of this size is no splash and no start-up dialog.
-var mainWindow = image.Pt(700, 450)
-
 const startupLook = 250 * time.Millisecond
 
 // awaitReady waits for the first TestClient batch, or with no bridge for the main window. Meanwhile it
@@ -87,7 +84,8 @@ func (c *client) watchStartup(ctx context.Context) error {
 			}
 			continue
 		}
-		if managerFrame, err = c.managers.desktop.Capture(managerFrame); err != nil {
+		// The manager's desktop is hidden in either mode, and is looked at only to explain a failure.
+		if managerFrame, err = c.managers.desktop.Capture(managerFrame); err != nil && !errors.As(err, new(*desktop.CaptureError)) {
 			return err
 		}
 		if problem := c.problemOn(ctx, managerFrame, "the test manager"); problem != nil {
@@ -97,7 +95,7 @@ func (c *client) watchStartup(ctx context.Context) error {
 }
 
 func isMain(w desktop.Window) bool {
-	return w.Bounds.Dx() >= mainWindow.X && w.Bounds.Dy() >= mainWindow.Y
+	return onec.IsMainWindow(w.Class, w.Bounds.Size())
 }
 
 // problemOn returns the verdict for a start-up dialog on a frame, or nil. The frame becomes the run's screenshot.

@@ -147,7 +147,7 @@ func (e *Engine) start(args []string) (*process, error) {
 // environment holds what Tesseract needs to start, and so none of the user's secrets.
 func environment() []string {
 	env := []string{"OMP_THREAD_LIMIT=1"}
-	for _, name := range []string{"PATH", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "SYSTEMROOT"} {
+	for _, name := range []string{"PATH", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "SYSTEMROOT", "TEMP", "TMP"} {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
