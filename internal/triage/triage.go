@@ -137,7 +137,7 @@ func ofFailure(f *replay.Failure) finding {
 		return errorShown
 	case f.Late:
 		return late
-	case f.Ignored != nil && (failed.Lacks != testclient.LacksData || step.Action.IsCheck()):
+	case f.Ignored != nil:
 		return deadCommand
 	case failed.Covered:
 		return newDialog
