@@ -66,7 +66,7 @@ func (p *player) examine(ctx context.Context, index int, e executor.Evidence, re
 			f.Dialog = &dialog
 		}
 	}
-	if f.Dialog == nil && (failed.Lacks != "" || e.Step.Action == scenarios.AssertText) && !p.shows(ctx, e.After, e.Step) {
+	if (f.Dialog == nil || !f.Dialog.Objects()) && (failed.Lacks != "" || e.Step.Action == scenarios.AssertText) && !p.shows(ctx, e.After, e.Step) {
 		f.Late = p.comesLate(ctx, e.After, e.Step)
 	}
 	return f
