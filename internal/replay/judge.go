@@ -24,7 +24,10 @@ func (p *player) judge(ctx context.Context, step scenarios.Step) (passed int, er
 		e.Failure = &executor.RefusedError{Reason: "no step before it sent any input"}
 	case step.Action == scenarios.AssertReaction:
 		complaint, err = p.lateness(ctx, time.Duration(step.Timeout*float64(time.Second)))
-	case p.Review == nil:
+	case step.Action == scenarios.AssertScreenshot && p.Screenshot != nil:
+		err = p.Screenshot(ctx, &e)
+		p.frame = cmp.Or(e.After, p.frame)
+	case p.Review == nil || step.Action != scenarios.AssertReview:
 		e.Failure = &executor.RefusedError{Reason: "no review is made in this kind of run"}
 	default:
 		if p.frame, err = p.Executor.Look(ctx); err == nil {
