@@ -93,7 +93,7 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 }
 
 func preparePlan(*Queue, *order, Case) (work, error) {
-	return work{}, errors.New("this build cannot plan")
+	return work{}, errors.New("this build of Oko cannot plan: send each case as a task of the kind do")
 }
 
 func prepareExplore(q *Queue, o *order, c Case) (work, error) {
