@@ -75,6 +75,13 @@ func TestAScreenIsKnownWhateverItsData(t *testing.T) {
 	same(t, form("Заказ (создание)", "").subject(), form("Заказ 000012 от 01.10.2021", "").subject())
 }
 
+func TestASectionsOnlyCommand(t *testing.T) {
+	command := element(perception.Text, "Описи", 170, 120)
+	command.Group = "Учет"
+	v := viewOf(white(), perception.Scene{Elements: []perception.Element{element(perception.Text, "Учет", 170, 80), command}}, nil)
+	same(t, v.Marks, []mark{{"Описи", command.Box}})
+}
+
 func TestAMovedFocusIsNoReaction(t *testing.T) {
 	before, focused, drawn, typed := form("Заказ", "", "Склад"), form("Заказ", "", "Склад"), form("Заказ", "", "Склад"), form("Заказ", "1", "Склад")
 	for _, v := range []*view{focused, typed} {

@@ -66,6 +66,7 @@ func viewOf(frame *image.RGBA, scene perception.Scene, windows []desktop.Window)
 	v.front = where(scene.Elements, func(e perception.Element) bool { return !e.Covered && e.Point.In(area) })
 	if v.Layer == window && len(windows) == 0 {
 		v.title, v.front = heading(v.front, area)
+		markLoneCommand(v.title, v.front)
 	}
 	v.Name = nameOf(v.title, v.front)
 	if entries := where(scene.Elements, func(e perception.Element) bool { return e.Popup && !e.Covered }); len(entries) > 0 {
@@ -124,6 +125,16 @@ func heading(elements []perception.Element, area image.Rectangle) (string, []per
 	return title.Caption, where(elements, func(e perception.Element) bool {
 		return !slices.ContainsFunc(strip, func(tab perception.Element) bool { return sameRow(tab, e) })
 	})
+}
+
+// markLoneCommand makes a link of a section's only command. Links are known by standing in a column, so one alone
+// passes for text.
+func markLoneCommand(title string, elements []perception.Element) {
+	under := where(elements, func(e perception.Element) bool { return e.Group != "" && alike(e.Group, title) })
+	isForm := slices.ContainsFunc(elements, func(e perception.Element) bool { return isControl(e) && e.Role != perception.Link })
+	if len(under) == 1 && under[0].Role == perception.Text && !isForm && !homePage.are(title) {
+		elements[slices.Index(elements, under[0])].Role = perception.Link
+	}
 }
 
 // repeats reports whether a tab above a text says the same, perhaps cut short.
