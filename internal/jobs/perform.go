@@ -46,7 +46,9 @@ func (q *Queue) setup(o *order) (s runner.Setup, release func(), err error) {
 // perform runs a job's cases, and returns the state that it ends in.
 func (q *Queue) perform(j *job) State {
 	log, logErr := os.Create(filepath.Join(j.dir, eventsFile))
-	defer log.Close() //nolint:errcheck // as for its writes
+	if logErr == nil {
+		defer log.Close() //nolint:errcheck // as for its writes
+	}
 	q.commit(j, func(state *Job) { j.log, state.State, state.Started = log, Running, time.Now().UTC() })
 
 	s, release, err := q.setup(j.order)

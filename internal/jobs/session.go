@@ -214,7 +214,7 @@ func (s *Session) Save(ctx context.Context, k Keeping) (Job, error) {
 	err = s.do(ctx, func(ctx context.Context, d runner.Driven) (*runner.Ending, error) {
 		defer close(reached)
 		if refusal = errors.Join(s.j.checkTexts(Case{Task: k.Task}, nil), d.CheckEnding(ending)); refusal != nil {
-			return nil, nil //nolint:nilerr // the session goes on
+			return nil, nil
 		}
 		switch refusal = d.Verdict(ctx); {
 		case refusal == nil:

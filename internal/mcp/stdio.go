@@ -21,7 +21,7 @@ func ServeStdio(ctx context.Context, queue *jobs.Queue, caller *jobs.Caller, in 
 	go func() { sound.CloseWithError(sift(in, sound, out, int(maxLine))) }()
 	err := newServer(queue, caller).Run(ctx, &sdk.IOTransport{Reader: messages, Writer: keptOpen{out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
+		return nil //nolint:nilerr // both are normal ends
 	}
 	return err
 }

@@ -45,7 +45,9 @@ func New(settings config.Server, keys []Key) *Server {
 
 // Handle mounts a handler that needs a token, under a pattern of http.ServeMux. The token comes as a bearer
 // token or in the cookie that POST /session sets. The handler learns its caller from CallerOf.
-func (s *Server) Handle(pattern string, h http.Handler) { s.mux.Handle(pattern, s.authenticated(h, true)) }
+func (s *Server) Handle(pattern string, h http.Handler) {
+	s.mux.Handle(pattern, s.authenticated(h, true))
+}
 
 // HandleBearer is Handle for programs: the cookie does not count.
 func (s *Server) HandleBearer(pattern string, h http.Handler) {
