@@ -32,6 +32,8 @@ var phrases = compile(
 	`open (e1cib/\S+)`, "открыть $1",
 	"wait for the form Q", "дождаться формы $1",
 	"close the form", "закрыть форму",
+	"close the form and answer discard", "закрыть форму без сохранения",
+	"close the form and answer save", "закрыть форму с сохранением",
 	"close the form Q", "закрыть форму $1",
 	"enter Q in Q", "ввести $1 в поле $2",
 	"select Q in Q", "выбрать $1 в поле $2",

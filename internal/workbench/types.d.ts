@@ -73,7 +73,6 @@ interface JobEvent {
   stage: string;
   message: string;
   currentStep?: number;
-  stepElapsedSeconds?: number;
   record?: Step;
 }
 
@@ -104,7 +103,7 @@ interface Summary {
   folder?: string;
   healed?: boolean;
   error: {type: string; message: string} | null;
-  triage?: {title: string; expected: string; seen: string; advice: string};
+  triage?: {owner: "heal" | "replan" | "report"; title: string; expected: string; seen: string; advice: string};
   healing?: {healed: boolean; why?: string};
   scenarios?: Summary[];
 }

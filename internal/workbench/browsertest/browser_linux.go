@@ -43,7 +43,8 @@ func Start(t *testing.T) *Browser {
 	b.must(err)
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--accept-lang=en", "--remote-debugging-pipe", "--user-data-dir=" + profile,
+		"--disable-sync", "--force-prefers-reduced-motion",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--accept-lang=en", "--remote-debugging-pipe", "--user-data-dir=" + profile,
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")

@@ -30,7 +30,7 @@ func (b *Browser) Eval(expression string) string {
 // Until waits for an expression to be true.
 func (b *Browser) Until(expression string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(4 * time.Minute); b.Eval("Boolean("+expression+")") != "true"; time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(4 * time.Minute); b.Eval("Boolean("+expression+")") != "true"; time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.t.Fatalf("never: %s\nthe page says:\n%s\n%q", expression, b.Eval("document.body.innerText"), b.Complaints)
 		}

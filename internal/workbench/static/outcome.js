@@ -31,8 +31,8 @@ function meaning(job, result, summary, steps) {
 
 /** @param {Job} job @param {Result} result */
 function saveForm(job, result) {
-  const words = job.name.toLowerCase().replace(/\$\{.*?\}/g, "").match(/[\p{L}\p{N}]+/gu) ?? ["scenario"];
-  const name = h("input", {id: "file", required: true, value: `${words.slice(0, 4).join("-").slice(0, 60)}.yaml`});
+  const words = job.name.toLowerCase().replace(/\$\{.*?\}/g, "").match(/[\p{L}\p{N}]{3,}/gu) ?? ["scenario"];
+  const name = h("input", {id: "file", required: true, value: `${words.slice(0, 3).join("-").slice(0, 60)}.yaml`});
   const overwrite = h("input", {id: "overwrite"}), prove = h("input", {id: "prove"});
   const save = () => api.start({kind: "save", cases: [{
     of_job: job.job_id, of_case: result.id, save: name.value.trim().replace(/(?<!\.ya?ml|\.json)$/i, ".yaml"), overwrite: overwrite.checked, prove: prove.checked,
@@ -103,11 +103,12 @@ export async function outcome(me, job, result, number, steps) {
     h("div", {className: "banner", role: "status"}, h("b", "", statusName(result.status)), Boolean(result.heals?.length) && badge("healed"), meaning(job, result, summary, steps)),
     h("div", "stack",
       job.cases.length + (job.pending?.length ?? 0) > 1 && h("h2", "", facts(result.id, result.name)),
-      result.error && result.error.type !== "TakenOver" && result.status !== "interrupted" && h("p", "reason", result.error.message),
+      result.error && result.error.type !== "TakenOver" && result.status !== "interrupted" && !(framed && result.status === "failed") &&
+        h("p", "reason", result.error.message),
       !framed && result.text && h("p", "evidence", result.text),
       saved && h("p", {id: "saved"}, h("code", "", saved.path), " — ",
         saved.proved ? say("it has passed a replay with no model", "проверен воспроизведением без модели") : facts(say("not proved by a replay", "воспроизведением не проверялся"), saved.note)),
-      summary && diagnosis(summary),
+      !framed && summary && diagnosis(summary),
       summary?.scenarios && h("ul", "list", ...summary.scenarios.map((run) => h("li", run.status, h("a", {href: report(run.folder), target: "_blank"},
         h("span", "badges", badge(run.status), run.healed && badge("healed")), h("span", "about", h("b", "", run.name), h("span", "facts", run.error?.message)))))),
       summary?.healing?.healed === false && h("p", "evidence", h("b", "", say("Not healed: ", "Починить не удалось: ")), summary.healing.why),
@@ -115,7 +116,7 @@ export async function outcome(me, job, result, number, steps) {
       result.passed && result.draft && saveForm(job, result),
       h("div", "row",
         saved && action("replay", say("Replay", "Воспроизвести"), () => replay(job, saved.path, false), "primary"),
-        ran && me.model && result.status === "failed" && !summary?.healing && action("heal", say("Try to heal", "Попробовать починить"), () => replay(job, ran, true), "primary"),
+        ran && me.model && summary?.triage?.owner === "heal" && !summary.healing && action("heal", say("Try to heal", "Попробовать починить"), () => replay(job, ran, true), "primary"),
         ran && !result.heals?.length && action("again", say("Replay again", "Воспроизвести снова"), () => replay(job, ran, false)),
         job.kind === "plan" && h("a", {className: "button", href: "#/scenarios"}, say("Scenarios", "Сценарии")),
         !framed && result.steps > 0 && action("review", say("Review its screens", "Ревью экранов"), () => api.start({kind: "review", cases: [{of_job: job.job_id, of_case: result.id}]})),

@@ -62,13 +62,13 @@ export function timeline(onChoice) {
   }
 
   /** @param {JobEvent} event */
-  function add({stage, message, currentStep, record, stepElapsedSeconds}) {
+  function add({stage, message, currentStep, record}) {
     if (record) addStep(record);
     else if (stage === "thinking" && !currentStep) list.append(h("li", "thought", message));
     else if (stage === "warning") list.append(h("li", "remark", message));
     // A job may start the application again: to prove a recording, to try a repair, or for a suite's next scenario.
     else if (stage === "starting") runs++ > 0 && list.append(h("li", "part", message));
-    else if (!stepElapsedSeconds) activity = message;
+    else if (stage !== "waiting") activity = message;
   }
 
   return {
