@@ -1,29 +1,44 @@
 # scripts/install.sh puts Go and the linter here when the machine lacks them.
-export PATH := $(CURDIR)/.cache/go/bin:$(CURDIR)/.cache/bin:$(PATH)
+export PATH := $(CURDIR)/.cache/go/bin:$(CURDIR)/.cache/lint/bin:$(PATH)
 SHELL := bash
+# Only the race detector needs cgo. One setting elsewhere lets the checks share their compiled packages.
+export CGO_ENABLED := 0
 
-.PHONY: build demo test lint bench model
+.PHONY: build demo test test-long lint programs bench model
 
 build:
 	@scripts/install.sh run
-	CGO_ENABLED=0 go build -o bin/oko ./cmd/oko
+	env go build -o bin/oko ./cmd/oko
+	GOOS=windows go build -o bin/oko.exe ./cmd/oko
 
-demo: build
+demo:
+	@scripts/install.sh run
+	env go build -o bin/oko ./cmd/oko
 	@scripts/demo.sh bin/oko
 
-test: lint
-	env go test -race -timeout 12m ./...
+test:
+	@scripts/install.sh tools
+	@$(MAKE) --no-print-directory -j2 programs lint
+	CGO_ENABLED=1 go test -race -vet=off -timeout 12m ./...
+	env go test -vet=off -run Corpus ./perception
+	scripts/wine-test.sh
+
+# The trials behind the figures in docs/. They take about an hour.
+test-long: programs
+	OKO_LONG=1 go test -timeout 3h ./...
 
 lint:
-	@scripts/install.sh test
+	@scripts/install.sh tools
 	env go vet ./...
-	GOOS=windows go vet ./...
 	env golangci-lint run
+	GOOS=windows go vet ./...
 	GOOS=windows golangci-lint run
 
-bench:
+programs:
 	@scripts/install.sh test
-	env go test -p 1 -run '^$$' -bench . ./desktop ./perception
+
+bench: programs
+	env go test -p 1 -run '^$$' -bench . -benchtime 3x -timeout 1h ./desktop ./perception
 
 model:
 	@scripts/model.sh

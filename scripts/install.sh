@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing on Debian or Ubuntu: `run` for using Oko, `test` for working on it too.
+# Installs what is missing on Debian or Ubuntu: `run` is what Oko needs, `test` the programs that its tests drive,
+# and `tools` Go and the linter.
 # Packages go through apt. Go and the linter go into .cache/, where the Makefile looks first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,10 +10,11 @@ declare -A go_sha256=(
 	[amd64]=30c2b1bf7dcc88d3eb0a1364e47ddd9128edb3110a30e8a0ef61cd5856b31de7
 	[arm64]=02b36b6787b3ac767668f630e2998df45a3b1f9ffee08d1bf3ef6487cd658d99
 )
-lint_version=2.15.0
+lint_version=2.12.2
 run_packages=(xvfb openbox x11-xkb-utils xkb-data fonts-dejavu-core tesseract-ocr tesseract-ocr-rus tesseract-ocr-eng)
 # The race detector needs a C compiler; the rest are the real programs that the tests drive.
 test_packages=(gcc libc6-dev mousepad zenity x11-utils xdotool adwaita-icon-theme librsvg2-common)
+wine_packages=(wine wine64 fonts-wine gcc-mingw-w64-x86-64-win32)
 
 say() { printf 'install: %s\n' "$*" >&2; }
 die() { say "$*"; exit 1; }
@@ -53,21 +55,32 @@ toolchain() {
 }
 
 linter() {
-	[[ $(golangci-lint version --short 2>/dev/null) == "$lint_version" ]] && return
-	say "building golangci-lint $lint_version"
-	GOBIN=$PWD/.cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
+	[[ -e .cache/lint/$lint_version ]] && return
+	rm -rf .cache/lint
+	say "installing golangci-lint $lint_version into .cache/lint"
+	if command -v micromamba >/dev/null; then
+		# conda-forge's build saves the minutes that compiling it takes.
+		micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$PWD/.cache/lint" "golangci-lint=$lint_version" >&2
+	else
+		GOBIN=$PWD/.cache/lint/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
+	fi
+	touch ".cache/lint/$lint_version"
 }
 
-export PATH=$PWD/.cache/go/bin:$PWD/.cache/bin:$PATH
+export PATH=$PWD/.cache/go/bin:$PWD/.cache/lint/bin:$PATH
 case ${1:-} in
 run)
 	packages "${run_packages[@]}"
 	toolchain
 	;;
 test)
-	packages "${run_packages[@]}" "${test_packages[@]}"
+	# Ubuntu has Chromium only as a snap. Without it the tests of pages skip.
+	! grep -qs '^ID=debian' /etc/os-release || test_packages+=(chromium)
+	packages "${run_packages[@]}" "${test_packages[@]}" "${wine_packages[@]}"
+	;;
+tools)
 	toolchain
 	linter
 	;;
-*) die 'usage: install.sh run|test' ;;
+*) die 'usage: install.sh run|test|tools' ;;
 esac
