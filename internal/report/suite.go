@@ -20,6 +20,8 @@ type Suite struct {
 	// Scenarios has an entry for each one that was to run: a skipped one for those that did not.
 	Scenarios []Summary
 	Problems  []Problem
+	// Preparation is a run that found the scenarios. Only its cost counts.
+	Preparation Summary
 }
 
 // Problem is something wrong with a suite that is no scenario's fault.
@@ -90,6 +92,7 @@ func (suite Suite) total() Summary {
 		StartedAt: suite.Began.UTC(), DurationMs: suite.Duration.Milliseconds(),
 		Selection: suite.Selection, Scenarios: suite.Scenarios, Problems: suite.Problems, Counts: map[string]int{},
 	}
+	total.add(suite.Preparation)
 	for _, s := range suite.Scenarios {
 		total.add(s)
 		total.Counts[string(s.Status)]++
