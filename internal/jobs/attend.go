@@ -149,8 +149,10 @@ func (j *job) person() (answer func(context.Context, string) (string, error), pe
 		return reply.Text, err
 	}
 	permit = func(ctx context.Context, question string) (bool, error) {
+		touched := j.lastTouch()
 		reply, err := j.ask(ctx, question, true)
-		return reply.Allow, err
+		// The guard has judged a screen that is no longer there if the person has used the desktop since.
+		return reply.Allow && j.lastTouch().Equal(touched), err
 	}
 	return answer, permit
 }
