@@ -195,7 +195,7 @@ func TestTheWorkbenchFromATaskToItsHealedReplay(t *testing.T) {
 	u.press("summary")
 	u.look("scenarios")
 	u.press(".scenario button")
-	u.ends("Воспроизведение · renamed", "passed", "починен")
+	u.ends("Воспроизведение · renamed", "passed", "исправлен")
 	u.See(".diff .removed", "Создать")
 	u.See(".diff .added", "Новый документ")
 	u.look("healed")

@@ -56,6 +56,8 @@ var phrases = compile(
 	"(«[^«»]*») may delete data", "$1 может удалить данные",
 	"(«[^«»]*») may write to the base, and the user has refused it", "$1 может записать данные в базу; вы это запретили",
 	"(«[^«»]*») may delete data, and the user has refused it", "$1 может удалить данные; вы это запретили",
+	`the key (\S+) may write to the base`, "клавиша $1 может записать данные в базу",
+	`the key (\S+) may delete data`, "клавиша $1 может удалить данные",
 
 	"asking the model", "модель думает",
 	"starting T on a hidden desktop", "запуск на скрытом рабочем столе: $1",
@@ -65,7 +67,7 @@ var phrases = compile(
 	"replaying the recording, with no model", "проверочное воспроизведение записи, без модели",
 	"a person took the desktop over; that input is not among the steps", "управление брал человек; его действий нет среди шагов",
 	"running the reset command", "сброс базы",
-	"healing step N: asking the model for its target", "починка шага $1: модель ищет элемент",
+	"healing step N: asking the model for its target", "исправление шага $1: модель ищет элемент",
 )
 
 type phrase struct {

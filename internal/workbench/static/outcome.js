@@ -20,7 +20,7 @@ function meaning(job, result, summary, steps) {
       skipped: "",
     }[result.status];
   }
-  if (result.heals?.length) return say("It failed as written, and passed after a repair: see that the repair is right", "В исходном виде сценарий не прошёл, после починки прошёл: убедитесь, что она верна");
+  if (result.heals?.length) return say("It failed as written, and passed after a repair: see that the repair is right", "В исходном виде сценарий не прошёл, после исправления прошёл: убедитесь, что оно верно");
   if (job.kind === "save") return say("The scenario is saved", "Сценарий сохранён");
   // The steps are those of the whole job, so they speak only for a lone run.
   if (summary?.scenarios || job.kind === "plan" || job.cases.length + (job.pending?.length ?? 0) > 1) return "";
@@ -56,17 +56,17 @@ function diffView(diff) {
 function repair(job, result, {path, diff, accepted}) {
   const place = complaints(), actions = h("div", "row");
   const showAccepted = (/** @type {string} */ file) => fill(actions,
-    h("b", {id: "accepted", role: "status"}, `${say("The repair is written to", "Починка записана в")} ${file}`),
+    h("b", {id: "accepted", role: "status"}, `${say("The repair is written to", "Исправление записано в")} ${file}`),
     button(say("Replay", "Воспроизвести"), attempt(place, () => replay(job, file, false)), {id: "replay"}));
   if (path && accepted) showAccepted(path);
   else if (path) {
-    fill(actions, button(say("Accept the repair", "Принять починку"), attempt(place, async () => {
+    fill(actions, button(say("Accept the repair", "Принять исправление"), attempt(place, async () => {
       await api.accept(job.job_id, result.id, path);
       showAccepted(path);
       actions.querySelector("button")?.focus();
     }), {id: "accept", className: "primary"}));
   }
-  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемая починка"), path)), diffView(diff), actions, place);
+  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемое исправление"), path)), diffView(diff), actions, place);
 }
 
 /** @param {Summary} run */
@@ -76,13 +76,16 @@ function diagnosis({triage, healed}) {
       [say("What to do", "Что делать"), triage.advice]].flatMap(([term, text]) => [h("dt", "facts", term), h("dd", "", text)]));
 }
 
-/** @param {string} address */
-function reportFrame(address) {
+/** @param {string} address @param {string} id the job's */
+function reportFrame(address, id) {
   const frame = h("iframe", {className: "report", src: address, title: say("The report", "Отчёт"), onload() {
     const root = frame.contentDocument?.documentElement;
     if (!root || !frame.contentDocument?.body) return;
-    // The verdict is already above it.
-    root.querySelector(".verdict .banner")?.remove();
+    // The verdict and the name are already above it, and where the server keeps an upload is of no interest.
+    for (const twice of root.querySelectorAll(".verdict .banner, .verdict h1")) twice.remove();
+    for (const name of root.querySelectorAll(".subject, .gallery figcaption")) {
+      if (name.textContent?.includes(id)) name.textContent = name.textContent.replace(/^.*[/\\]/, "");
+    }
     Object.assign(frame.contentDocument.body.style, {padding: "0", maxWidth: "none"});
     new ResizeObserver(() => frame.style.height = `${root.offsetHeight + 2}px`).observe(root);
     for (const link of root.querySelectorAll("a")) if (!link.getAttribute("href")?.startsWith("#")) link.target = "_blank";
@@ -104,24 +107,24 @@ export async function outcome(me, job, result, number, steps) {
     h("div", "stack",
       job.cases.length + (job.pending?.length ?? 0) > 1 && h("h2", "", facts(result.id, result.name)),
       result.error && result.error.type !== "TakenOver" && result.status !== "interrupted" && !(framed && result.status === "failed") &&
-        h("p", "reason", result.error.message),
+        (framed || result.error.message !== summary?.triage?.seen) && h("p", "reason", result.error.message),
       !framed && result.text && h("p", "evidence", result.text),
       saved && h("p", {id: "saved"}, h("code", "", saved.path), " — ",
         saved.proved ? say("it has passed a replay with no model", "проверен воспроизведением без модели") : facts(say("not proved by a replay", "воспроизведением не проверялся"), saved.note)),
       !framed && summary && diagnosis(summary),
       summary?.scenarios && h("ul", "list", ...summary.scenarios.map((run) => h("li", run.status, h("a", {href: report(run.folder), target: "_blank"},
         h("span", "badges", badge(run.status), run.healed && badge("healed")), h("span", "about", h("b", "", run.name), h("span", "facts", run.error?.message)))))),
-      summary?.healing?.healed === false && h("p", "evidence", h("b", "", say("Not healed: ", "Починить не удалось: ")), summary.healing.why),
+      summary?.healing?.healed === false && h("p", "evidence", h("b", "", say("Not healed: ", "Исправить не удалось: ")), summary.healing.why),
       ...(result.heals ?? []).map((heal) => repair(job, result, heal)),
       result.passed && result.draft && saveForm(job, result),
       h("div", "row",
         saved && action("replay", say("Replay", "Воспроизвести"), () => replay(job, saved.path, false), "primary"),
-        ran && me.model && summary?.triage?.owner === "heal" && !summary.healing && action("heal", say("Try to heal", "Попробовать починить"), () => replay(job, ran, true), "primary"),
+        ran && me.model && summary?.triage?.owner === "heal" && !summary.healing && action("heal", say("Try to heal", "Попробовать исправить"), () => replay(job, ran, true), "primary"),
         ran && !result.heals?.length && action("again", say("Replay again", "Воспроизвести снова"), () => replay(job, ran, false)),
         job.kind === "plan" && h("a", {className: "button", href: "#/scenarios"}, say("Scenarios", "Сценарии")),
         !framed && result.steps > 0 && action("review", say("Review its screens", "Ревью экранов"), () => api.start({kind: "review", cases: [{of_job: job.job_id, of_case: result.id}]})),
         result.folder && h("a", {className: "button", id: "report", href: report(), target: "_blank"}, say("Full report", "Полный отчёт")),
         !framed && result.folder && h("span", "facts", facts(`${say("steps", "шагов")}: ${result.steps}`, `${say("model calls", "обращений к модели")}: ${result.model_calls}`))),
       place));
-  return h("div", "stack", card, framed && reportFrame(report()));
+  return h("div", "stack", card, framed && reportFrame(report(), job.job_id));
 }

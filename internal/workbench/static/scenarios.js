@@ -42,7 +42,7 @@ export async function scenariosPage({me}) {
   }});
   return h("div", "page", top,
     h("div", "card", h("div", "columns", target.field, allow.field),
-      check(say("If a button or a field has moved or been renamed, let the model propose a repair", "Если кнопку или поле перенесли или переименовали, предложить починку"), heal)),
+      check(say("If a button or a field has moved or been renamed, let the model propose a repair", "Если кнопку или поле перенесли или переименовали, предложить исправление"), heal)),
     h("div", "row", search, button(say("Replay all", "Воспроизвести все"), attempt(place, () => replay(".")), {id: "replay-all"})),
     place, h("ul", "list", ...rows), none);
 }

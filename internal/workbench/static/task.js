@@ -1,7 +1,7 @@
 // @ts-check
 import * as api from "./api.js";
 import {allowChoice, kept, submitRow, targetChoice} from "./controls.js";
-import {choices, field, fill, form, h, heading, lines} from "./dom.js";
+import {field, fill, form, h, heading, lines} from "./dom.js";
 import {jobList} from "./runs.js";
 import {say} from "./words.js";
 
@@ -25,31 +25,18 @@ export async function taskPage(visit) {
     placeholder: say("Create a receipt from the supplier «Банк» and add two shelves to it", "Создай приходную накладную от поставщика Банк и добавь в неё две полки"),
   }));
   const expect = kept(h("textarea", {id: "expect", rows: 2}));
-  const folder = kept(h("input", {id: "folder", value: "plan", required: true}));
   const secrets = me.secrets.map((name) => `\${env:${name}}`).join(", ");
   const expectField = field(say("Expected on the last screen", "Что должно быть на экране в конце"), expect,
     say("One text a line. Code checks them, and the model is not told.", "По одному тексту в строке. Их проверяет код, модель о них не знает."));
-  const folderField = field(say("Folder for its scenarios", "Папка для сценариев"), folder,
-    say("The model splits the requirement into cases, and each is recorded.", "Модель разобьёт требование на проверки, и каждая будет записана."));
-  let planning = false;
-  const choose = (/** @type {string} */ kind) => {
-    expectField.hidden = planning = kind === "plan";
-    folderField.hidden = folder.disabled = !planning;
-  };
-  choose("do");
-  const start = () => api.start({
-    kind: planning ? "plan" : "do", target: target.select.value, allow: allow.select.value,
-    cases: [planning ? {task: task.value, save: folder.value} : {task: task.value, expect: lines(expect.value)}],
-  });
+  const start = () => api.start({kind: "do", target: target.select.value, allow: allow.select.value, cases: [{task: task.value, expect: lines(expect.value)}]});
 
   return h("div", "page",
     heading(say("What should Oko check?", "Что нужно проверить?"),
       say("Describe it as you would to a colleague. Oko does it on a hidden desktop while you watch.", "Опишите задачу, как объяснили бы коллеге. Oko выполнит её на скрытом рабочем столе у вас на глазах.")),
     obstacles(me),
     form("card", start,
-      choices(say("Kind of work", "Вид работы"), [["do", say("One task", "Одна задача")], ["plan", say("A whole requirement", "Требование целиком")]], choose),
       field(say("Task", "Задача"), task, secrets && `${say("Secrets that you may name", "Доступные секреты")}: ${secrets}`),
-      expectField, folderField, h("div", "columns", target.field, allow.field),
+      expectField, h("div", "columns", target.field, allow.field),
       submitRow(say("Start", "Запустить"), !me.model)),
     h("h2", "", say("Latest runs", "Последние запуски")),
     await jobList(visit, [], say("Your runs will be listed here.", "Здесь появятся ваши запуски."), 5));

@@ -17,7 +17,7 @@ export function say(english, russian) {
 export function statusName(status) {
   return say(status, {
     passed: "пройден", failed: "не пройден", broken: "сбой", unverified: "не подтверждён", interrupted: "прерван", skipped: "пропущен",
-    queued: "в очереди", running: "идёт", healed: "починен", error: "ошибка", warning: "предупреждение", note: "замечание",
+    queued: "в очереди", running: "идёт", healed: "исправлен", error: "ошибка", warning: "предупреждение", note: "замечание",
   }[status]);
 }
 
