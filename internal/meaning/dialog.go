@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,14 +11,16 @@ import (
 var (
 	// The platform's own words for a fault, as against the application's objections.
 	faults = phrases(`непредвиденная ошибка, поле объекта не обнаружено, метод объекта не обнаружен, переменная не определена,
-		ошибка при вызове, не является значением объектного типа, ошибка инициализации, ошибка при выполнении, деление на,
+		ошибка при вызове, не является значением объектного типа, ошибка инициализации, ошибка при выполнении,
 		не удалось, нарушение прав доступа, операция не выполнена, конфликт блокировок, сеанс работы завершен, сеанс отсутствует,
 		отчет об ошибке, unexpected error, an error occurred, failed to, access violation`)
 	// Beginnings of the words in which an application objects to something.
 	objections = wordsOf(`ошиб нельзя невозмож недостат недоступ некоррект неверн неправил запрещ заблок блокиров превыш отказ отклон
 		отсутств сбой исключ нарушен конфликт вниман предупрежд просроч истек устарел заполнит укажит выберит обязат должен должн
 		error fail cannot invalid incorrect denied unable warning exceed insufficient missing wrong required must locked expired`)
-	negations = wordsOf(`не нет ни not no t`)
+	// A script error begins with its module and line.
+	scriptError = regexp.MustCompile(`\(\d+(,\d+)?\)\}`)
+	negations   = wordsOf(`не нет ни not no t`)
 )
 
 // Dialog is a dialog with its controls.
@@ -64,7 +67,9 @@ func (d Dialog) Asks() Risk {
 }
 
 // IsFault reports whether the dialog tells of an error in the program, or of an operation that failed.
-func (d Dialog) IsFault() bool { return holdsOneOf(faults, d.Title+" "+d.Text) }
+func (d Dialog) IsFault() bool {
+	return holdsOneOf(faults, d.Title+" "+d.Text) || scriptError.MatchString(d.Text)
+}
 
 // Objects reports whether the dialog could be an error, a refusal or a warning.
 func (d Dialog) Objects() bool {

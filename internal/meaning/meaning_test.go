@@ -52,7 +52,8 @@ func TestQuestionsAndFaults(t *testing.T) {
 		message("Не удалось записать", "OK").Asks() != Harmless {
 		t.Error("a question is misjudged")
 	}
-	if !message("{Форма(12)}: Поле объекта не обнаружено (Адрес)", "OK").IsFault() || message("Исправление ошибок учета", "OK").IsFault() {
+	if !message("{Форма(12)}: Поле объекта не обнаружено (Адрес)", "OK").IsFault() || message("Исправление ошибок учета", "OK").IsFault() ||
+		!message("{Модуль(7)}: Деление на 0", "OK").IsFault() || message("Распределение на склады", "OK").IsFault() {
 		t.Error("a fault is misjudged")
 	}
 }
