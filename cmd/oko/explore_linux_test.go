@@ -18,6 +18,7 @@ sections: [{title: Учет, items: [Документ.Опись]}]
 documents:
   - name: Опись
     title: Описи
+    itemTitle: Опись
     fields: [{name: Автор, required: true}]
     tables: [{name: Вещи, columns: [{name: Название}]}]
 faults:

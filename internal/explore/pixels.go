@@ -14,7 +14,10 @@ const faintest = 125
 // greyed reports whether a caption is drawn as that of an unavailable command.
 func greyed(frame *image.RGBA, e perception.Element) bool {
 	box := e.Box
-	if e.Role == perception.Button && !e.Popup {
+	if reach := image.Pt(2*box.Dy(), box.Dy()/3); e.Popup {
+		// An entry's box may take in its shortcut, which stays dark.
+		box = box.Intersect(image.Rectangle{e.Point.Sub(reach), e.Point.Add(reach)})
+	} else if e.Role == perception.Button {
 		box = box.Inset(box.Dy() / 6)
 	}
 	return !box.Empty() && spread(frame, box) < faintest

@@ -122,7 +122,10 @@ func (w *walker) tryCommand(ctx context.Context) error {
 	if took := w.seenAt.Sub(sentAt); answered && took > w.options.Slow && w.now.Layer != message && w.now.Layer != menu && a.move.Kind != openLink {
 		w.noteSlow(took, steps)
 	}
-	if !answered && limit > 0 && a.move.Kind == press {
+	if !answered && w.now.Layer == menu {
+		// A menu stays open only over an entry that is unavailable.
+		a.move.Tried, a.move.Skipped = false, unavailable
+	} else if !answered && limit > 0 && a.move.Kind == press {
 		w.noteDead(steps)
 	}
 	if w.now.Layer == message && w.now.dialog.IsNotice() && a.move.misses == 0 {
