@@ -74,7 +74,7 @@ func (c *cli) run(ctx context.Context, args []string) int {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
-		c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
+		c.planCommand(), c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)

@@ -9,6 +9,7 @@ import (
 
 	"oko/internal/explore"
 	"oko/internal/meaning"
+	"oko/internal/plan"
 	"oko/internal/runner"
 )
 
@@ -21,7 +22,7 @@ type kind struct {
 var kinds = map[Kind]kind{
 	Do:      {"task expect check save overwrite prove", prepareDo},
 	Run:     {"path scenario", prepareRun},
-	Plan:    {"task save", preparePlan},
+	Plan:    {"task save overwrite prove", preparePlan},
 	Explore: {"task include exclude of_job of_case", prepareExplore},
 	Review:  {"path images of_job of_case baseline task", prepareReview},
 	Save:    {"of_job of_case save overwrite prove", prepareSave},
@@ -92,8 +93,19 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 	}}, err
 }
 
-func preparePlan(*Queue, *order, Case) (work, error) {
-	return work{}, errors.New("this build of Oko cannot plan: send each case as a task of the kind do")
+func preparePlan(q *Queue, o *order, c Case) (work, error) {
+	if strings.TrimSpace(c.Task) == "" {
+		return work{}, errors.New("the task, which is the requirement, is empty")
+	}
+	dir, err := q.writable(o.caller, cmp.Or(c.Save, plan.DefaultFolder(o.vault.Mask(c.Task))))
+	return work{name: c.Task, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
+		options := plan.Options{Requirement: c.Task, Dir: dir, Replace: c.Overwrite, Prove: c.Prove, Providers: o.providers, Allowed: o.allowed}
+		options.Answer, options.Permit = j.person()
+		planned, err := plan.Run(ctx, s, options)
+		result := resultOf(planned.Summary)
+		result.Text = planned.Text
+		return result, err
+	}}, errors.Join(err, q.needModel(o))
 }
 
 func prepareExplore(q *Queue, o *order, c Case) (work, error) {

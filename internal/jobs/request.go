@@ -60,8 +60,8 @@ type Case struct {
 	Scenario string `json:"scenario,omitempty" jsonschema:"run: the text of a scenario in YAML or JSON, in place of path"`
 
 	Save      string `json:"save,omitempty" jsonschema:"do, save: the scenario file to write, such as receipt.yaml; plan: the folder for its scenarios"`
-	Overwrite bool   `json:"overwrite,omitempty" jsonschema:"do, save: replace that scenario"`
-	Prove     bool   `json:"prove,omitempty" jsonschema:"do, save: replay before saving even if that writes to the base a second time"`
+	Overwrite bool   `json:"overwrite,omitempty" jsonschema:"do, save: replace that scenario; plan: plan anew, where it would resume the plan in that folder"`
+	Prove     bool   `json:"prove,omitempty" jsonschema:"do, save, plan: replay before saving even if that writes to the base a second time"`
 
 	Include []string `json:"include,omitempty" jsonschema:"explore: parts of the captions to visit"`
 	Exclude []string `json:"exclude,omitempty" jsonschema:"explore: parts of the captions to avoid"`

@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"oko/internal/excerpt"
+	"oko/internal/journal"
+	"oko/internal/meaning"
+	"oko/internal/model"
+	"oko/internal/picture"
+	"oko/internal/runner"
+	"oko/internal/verdict"
+	"oko/prompt"
+	"oko/scenarios"
+)
+
+// mostReplies is how often the model is asked for a plan.
+const mostReplies = 3
+
+// draft looks at the running application and has the model plan the cases.
+func draft(ctx context.Context, w *runner.Work, o Options) ([]*testCase, error) {
+	frame, err := w.Executor(nil).Look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j := judge{
+		requirement: o.Requirement, given: givenCases(o.Requirement), vault: w.Vault,
+		bridge: w.Session.TestClient != nil && w.Target.Bridge() != nil, writes: o.Allowed > meaning.Harmless,
+		try: func(c *testCase) []error {
+			if len(c.Server) > 0 {
+				return tryQueries(ctx, w.Target.Bridge(), c.Server)
+			}
+			return alreadySo(ctx, w, frame, c.Checks)
+		},
+	}
+	request := prompt.Plan{Requirement: o.Requirement, MaxCases: maxCases, OneC: w.Session.OneC, Bridge: j.bridge, Writes: j.writes}
+	for _, g := range j.given {
+		request.Given = append(request.Given, g.name)
+	}
+	if j.bridge {
+		survey(ctx, w, &request)
+	}
+	client := model.New(roomy(o.Providers), func(message string) { w.Journal.Notef(journal.Warning, "%s", message) })
+	defer func() { w.Spent(client.Usage()) }()
+	return negotiate(j, func(reply string, complaints []string) (model.Answer, error) {
+		for _, complaint := range complaints {
+			w.Journal.Notef(journal.Warning, "the plan goes back to the model: %s", complaint)
+		}
+		if limit := w.Config.Limits.Tokens; limit > 0 && client.Usage().Tokens() >= limit {
+			return model.Answer{}, verdict.Errorf(verdict.Failed, "TokenLimit", "planning has used its %d tokens and is not finished", limit)
+		}
+		w.Journal.Doingf(journal.Running, "asking the model for a plan")
+		request.Reply, request.Complaints = w.Vault.Mask(reply), complaints
+		answer, err := client.Ask(ctx, func(p model.Provider, _ bool) (_ []prompt.Message, err error) {
+			sent, _ := p.Geometry(frame.Rect.Size())
+			if request.Frame, err = picture.PNG(picture.Resize(frame, sent)); err != nil {
+				return nil, err
+			}
+			return prompt.BuildPlan(request)
+		})
+		if unavailable, ok := errors.AsType[*model.UnavailableError](err); ok {
+			return answer, verdict.Errorf(verdict.Broken, modelFailure, "%v", unavailable)
+		}
+		if err == nil {
+			err = w.Folder.Write(fmt.Sprintf("reply-%d.txt", client.Usage().Calls), []byte(w.Vault.Mask(answer.Text)))
+		}
+		return answer, err
+	})
+}
+
+// roomy lets a reply be a whole plan, where the user has set no limit. The default suits one step.
+func roomy(providers []model.Provider) []model.Provider {
+	providers = slices.Clone(providers)
+	for i := range providers {
+		providers[i].MaxTokens = cmp.Or(providers[i].MaxTokens, 8192)
+	}
+	return providers
+}
+
+// negotiate asks until a reply has no fault, or settles for the one with the most usable cases. A case that was
+// refused and then left out stays in the plan as refused, so that a rule is not dropped in silence.
+func negotiate(j judge, ask func(lastReply string, complaints []string) (model.Answer, error)) ([]*testCase, error) {
+	var best []*testCase
+	var reply string
+	var complaints []string
+	for round := range mostReplies {
+		answer, err := ask(reply, complaints)
+		if err != nil {
+			return nil, err
+		}
+		var cases []*testCase
+		if reply = cmp.Or(strings.TrimSpace(answer.Text), "(nothing)"); answer.Unusable != "" {
+			err = errors.New(answer.Unusable)
+		} else {
+			cases, err = j.read(reply)
+		}
+		if complaints = complaintsOf(cases); err != nil {
+			complaints = []string{j.vault.Mask(err.Error())}
+			continue
+		}
+		if usable(cases) >= usable(best) {
+			best = withDropped(cases, best)
+		}
+		// Asked once only: some requirements forbid nothing.
+		if round == 0 && j.given == nil && len(cases) > 1 && !slices.ContainsFunc(cases, func(c *testCase) bool { return c.Negative }) {
+			complaints = append(complaints, "no case is negative; add one for each thing that the requirement forbids or demands, if there is any")
+		}
+		if complaints == nil {
+			break
+		}
+	}
+	if usable(best) == 0 {
+		return nil, verdict.Errorf(verdict.Broken, "NoPlan", "none of the model's %d replies had a case that can be used: %s",
+			mostReplies, excerpt.Line(strings.Join(complaints, "; "), 2000))
+	}
+	return best, nil
+}
+
+func withDropped(cases, earlier []*testCase) []*testCase {
+	missing := len(earlier) - len(cases)
+	for _, old := range earlier {
+		if missing > 0 && old.Refused != nil && !slices.ContainsFunc(cases, func(c *testCase) bool { return c.Name == old.Name }) {
+			cases, missing = append(cases, old), missing-1
+		}
+	}
+	return cases
+}
+
+func complaintsOf(cases []*testCase) (complaints []string) {
+	for i, c := range cases {
+		for _, reason := range c.Refused {
+			complaints = append(complaints, fmt.Sprintf("case %d, «%s»: %s", i+1, c.Name, reason))
+		}
+	}
+	return complaints
+}
+
+func usable(cases []*testCase) (count int) {
+	for _, c := range cases {
+		if c.Refused == nil {
+			count++
+		}
+	}
+	return count
+}
+
+// alreadySo refuses checks that only look for what the first screen shows.
+func alreadySo(ctx context.Context, w *runner.Work, first *image.RGBA, checks []scenarios.Step) []error {
+	for _, check := range checks {
+		if wantsAbsence(check) {
+			continue
+		}
+		text, err := w.Vault.Fill(check.Text)
+		if check.Action != scenarios.AssertText || err != nil {
+			return nil
+		}
+		if match, err := w.Reader.Find(ctx, first, text); err != nil {
+			return []error{err}
+		} else if !match.Found {
+			return nil
+		}
+	}
+	return []error{errors.New("the first screen already shows all that its checks expect, so they would prove nothing")}
+}
