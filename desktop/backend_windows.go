@@ -13,16 +13,6 @@ import (
 	"oko/internal/win32/scene"
 )
 
-const (
-	// askInterval is the longest that a wait for a program goes without a look at its context.
-	askInterval = 250 * time.Millisecond
-	// queuePause, twice, is the time that a responding program gets to take a posted message.
-	queuePause = 25 * time.Millisecond
-	retryPause = 50 * time.Millisecond
-	// busyPatience is how long input waits for a program that does not respond.
-	busyPatience = 30 * time.Second
-)
-
 func requirements() []Requirement { return nil }
 
 func start(ctx context.Context, o Options) (backend, error) {
@@ -146,49 +136,4 @@ func (w *winDesktop) askToClose(own func(process uint32) bool) (asked bool, err 
 		}
 	}
 	return asked, err
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	if length > 0 {
-		select {
-		case <-time.After(length):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
-}
-
-// awaitAnswer returns when the window's program is reading its queue.
-func awaitAnswer(ctx context.Context, window win32.Window) error {
-	for window != 0 && window.Busy(askInterval) {
-		if err := pause(ctx, time.Millisecond); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// awaitReady is awaitAnswer before input, which must not wait for ever.
-func awaitReady(ctx context.Context, window win32.Window) error {
-	patient, cancel := context.WithTimeout(ctx, busyPatience)
-	defer cancel()
-	if awaitAnswer(patient, window) != nil && ctx.Err() == nil {
-		return ErrUnresponsive
-	}
-	return ctx.Err()
-}
-
-// awaitQueue gives the program time to take what it was sent. Windows has no exact way to know, because the question
-// overtakes what waits in the queue; so it is asked again after pauses in which the program was free to read.
-func awaitQueue(ctx context.Context, window win32.Window) error {
-	if window == 0 {
-		return nil
-	}
-	for range 2 {
-		if err := awaitAnswer(ctx, window); err != nil {
-			return err
-		}
-		time.Sleep(queuePause)
-	}
-	return awaitAnswer(ctx, window)
 }

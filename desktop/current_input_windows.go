@@ -16,12 +16,8 @@ var errKeyHeld = errors.New("someone is holding Shift, Ctrl, Alt or the Windows 
 // inFront sends input once the programs have the front and respond. It is the only way to real input, except for
 // letting go of the button. With no window of theirs at all, the input is dropped, as on an empty hidden desktop.
 func (c *currentDesktop) inFront(ctx context.Context, send func(stack scene.Stack) error) error {
-	stack, err := c.stack()
-	if err != nil {
-		return err
-	}
 	// Keys that a busy program has not read would go to whichever window is in front later.
-	if err := awaitReady(ctx, activeIn(stack)); err != nil {
+	if err := c.awaitActive(ctx); err != nil {
 		return err
 	}
 	return c.whenClear(ctx, func(bool) error {

@@ -77,13 +77,6 @@ func (c *currentDesktop) windows() ([]Window, error) {
 	return c.listWindows(func(scene.Stack) win32.Window { return win32.RealForeground() })
 }
 
-func (c *currentDesktop) sync(ctx context.Context) error {
-	return c.do(ctx, func(ctx context.Context) error {
-		stack, err := c.stack()
-		return errors.Join(err, awaitQueue(ctx, activeIn(stack)))
-	})
-}
-
 // raise brings each new window of the programs to the front, once.
 func (c *currentDesktop) raise(stack scene.Stack) {
 	front, found := stack.Front()

@@ -22,6 +22,9 @@ func awaitTaken(ctx context.Context, window win32.Window) (responds bool) {
 
 // focus returns the window that gets the keys, once it responds, or zero if there is none.
 func (h *hiddenDesktop) focus(ctx context.Context) (win32.Window, error) {
+	if err := patiently(ctx, h.awaitFront); err != nil {
+		return 0, err
+	}
 	for asked := win32.Window(0); ; {
 		stack, err := h.stack()
 		active := activeIn(stack)

@@ -49,15 +49,6 @@ func (h *hiddenDesktop) atPointer(send func(target) error) (win32.Window, error)
 	return t.Window, send(t)
 }
 
-// awaitActive keeps a press from being aimed at windows that a busy program is about to change.
-func (h *hiddenDesktop) awaitActive(ctx context.Context) error {
-	stack, err := h.stack()
-	if err != nil {
-		return err
-	}
-	return awaitReady(ctx, activeIn(stack))
-}
-
 func (h *hiddenDesktop) move(to image.Point) error {
 	h.setPointer(to)
 	dragging := h.dragging

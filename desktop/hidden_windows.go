@@ -50,13 +50,6 @@ func activeIn(stack scene.Stack) win32.Window {
 	return win32.Window(front.Handle)
 }
 
-func (h *hiddenDesktop) sync(ctx context.Context) error {
-	return h.do(ctx, func(ctx context.Context) error {
-		stack, err := h.stack()
-		return errors.Join(err, awaitQueue(ctx, activeIn(stack)))
-	})
-}
-
 func (h *hiddenDesktop) capture(into *image.RGBA) error {
 	h.capturing.Lock()
 	defer h.capturing.Unlock()

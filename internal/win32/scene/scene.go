@@ -66,11 +66,14 @@ func legible(r image.Rectangle) bool { return min(r.Dx(), r.Dy()) >= smallest }
 // solid is false for overlays and shadows, which may lie over the whole screen and hide nothing.
 func (w Window) solid() bool { return !w.Shaped && !w.ClickThrough && w.Transparency < 255 }
 
+// Ghost reports whether the window is what Windows shows in place of one whose program does not respond.
+func (w Window) Ghost() bool { return w.Class == "Ghost" }
+
 // Cover returns a foreign window that hides a part of an own one. The taskbar counts as the edge of the screen,
-// and a ghost is what Windows shows in place of a program that does not respond.
+// and a ghost as the window that it stands for.
 func (s Stack) Cover() (Window, bool) {
 	for i, above := range slices.Backward(s) {
-		if !above.Foreign || !above.solid() || above.Class == "Shell_TrayWnd" || above.Class == "Ghost" {
+		if !above.Foreign || !above.solid() || above.Class == "Shell_TrayWnd" || above.Ghost() {
 			continue
 		}
 		hidden := func(w Window) bool { return !w.Foreign && w.solid() && legible(w.Client.Intersect(above.Shown)) }
