@@ -7,6 +7,7 @@ import (
 	"image"
 	"io/fs"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,6 +45,9 @@ type UnavailableError struct {
 }
 
 func (e *UnavailableError) Error() string {
+	if runtime.GOOS == "windows" {
+		return fmt.Sprintf(`cannot read text: %s is not installed (run scripts\setup-windows.ps1 as an administrator)`, e.Missing)
+	}
 	return fmt.Sprintf("cannot read text: %s is not installed (Debian package %s)", e.Missing, e.Package)
 }
 

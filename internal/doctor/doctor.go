@@ -109,7 +109,8 @@ func checkReader(ctx context.Context, command []string) Finding {
 	switch {
 	case !errors.As(err, new(*perception.UnavailableError)):
 	case runtime.GOOS == "windows":
-		finding.Fix = "install Tesseract with its Russian data as the README says; if it is not on PATH, set `tesseract:` in oko.yaml"
+		finding.Fix = "as an administrator, run `powershell -ExecutionPolicy Bypass -File scripts\\setup-windows.ps1`, then open a new terminal; " +
+			"for a Tesseract that is not on PATH, set `tesseract:` in oko.yaml"
 	default:
 		finding.Fix = install("tesseract-ocr tesseract-ocr-rus tesseract-ocr-eng")
 	}
