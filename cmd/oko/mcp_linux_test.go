@@ -20,6 +20,7 @@ import (
 
 	"oko/internal/jobs"
 	"oko/internal/mcp"
+	"oko/internal/model/modeltest"
 	"oko/internal/verdict"
 	"oko/perception"
 )
@@ -319,4 +320,14 @@ func TestManyClientsAtOnce(t *testing.T) {
 		t.Errorf("beside the idle server: %q", running)
 	}
 	s.stop()
+}
+
+func TestAPlanJobReachesTheModel(t *testing.T) {
+	h := newHome(t, modeltest.Raw(http.StatusUnauthorized, `{"error": {"message": "wrong key"}}`))
+	c := h.overStdio()
+	c.call(false, "start_job", `{"kind": "plan", "cases": [{"task": "Склад можно создать", "save": "../plans"}]}`, "outside")
+	j := c.completes(`{"kind": "plan", "cases": [{"task": "Склад можно создать", "save": "plans"}]}`)
+	if asked := h.model.Requests(); j.Passed || len(j.Cases) != 1 || j.Cases[0].Status != verdict.Broken || len(asked) == 0 || !strings.Contains(asked[0].Text, "Склад можно создать") {
+		t.Errorf("%d requests, %+v", len(asked), j)
+	}
 }

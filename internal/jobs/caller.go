@@ -132,18 +132,27 @@ func (q *Queue) path(c *Caller, name string) (string, error) {
 	return path, err
 }
 
+// writable is path without the places from which programs take their settings.
+func (q *Queue) writable(c *Caller, name string) (string, error) {
+	path, err := q.path(c, name)
+	if err != nil {
+		return "", err
+	}
+	rel, _ := filepath.Rel(c.Folder, path) // it is inside
+	if rel != "." && strings.Contains("/"+filepath.ToSlash(rel), "/.") || strings.EqualFold(filepath.Base(path), config.FileName) {
+		return "", fmt.Errorf("%w: a scenario cannot be hidden, or be named %s", ErrForbidden, config.FileName)
+	}
+	return path, nil
+}
+
 // savePath is where a scenario may be written. Only a scenario is ever replaced.
 func (q *Queue) savePath(c *Caller, name string, overwrite bool) (string, error) {
 	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
 		return "", fmt.Errorf("%.200q: a scenario's name must end in .yaml, .yml or .json", name)
 	}
-	path, err := q.path(c, name)
+	path, err := q.writable(c, name)
 	if err != nil {
 		return "", err
-	}
-	// Other tools take their settings from such files.
-	if rel, _ := filepath.Rel(c.Folder, path); strings.Contains("/"+filepath.ToSlash(rel), "/.") || strings.EqualFold(filepath.Base(path), config.FileName) {
-		return "", fmt.Errorf("%w: a scenario cannot be hidden, or be named %s", ErrForbidden, config.FileName)
 	}
 	switch _, err := os.Lstat(path); {
 	case errors.Is(err, fs.ErrNotExist):

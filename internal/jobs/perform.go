@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"oko/internal/excerpt"
 	"oko/internal/meaning"
+	"oko/internal/report"
 	"oko/internal/runner"
 	"oko/internal/verdict"
 )
@@ -55,6 +57,11 @@ func (q *Queue) perform(j *job) State {
 	defer release()
 	s.Listener, s.Watch, s.Touched = j.hear, j.watch, j.lastTouch
 	_, s.Restraint.Permit = j.person()
+	s.Suite.Finished = func(scenario report.Summary, _, total int) {
+		if total > 1 {
+			j.update(func(state *Job) { state.Parts = append(slices.Clip(state.Parts), partOf(scenario)) })
+		}
+	}
 	for i, w := range j.works {
 		if j.ctx.Err() != nil {
 			return stateAfter(j.ctx)

@@ -35,7 +35,7 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 	if err == nil && o.Heal {
 		err = q.needModel(o)
 	}
-	return work{name: name, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
+	return work{name: name, run: func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
 		if c.Scenario != "" {
 			// A repair is a diff of a file.
 			files[0].Path = s.Out + ".yaml"
@@ -45,11 +45,6 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 		}
 		if o.Heal {
 			s.Healing = &runner.Healing{Providers: o.providers, Repeat: o.Allow != "" && o.allowed > meaning.Harmless}
-		}
-		s.Suite.Finished = func(scenario report.Summary, _, total int) {
-			if total > 1 {
-				j.update(func(state *Job) { state.Parts = append(slices.Clip(state.Parts), partOf(scenario)) })
-			}
 		}
 		summary, err := runner.Run(ctx, s, files)
 		result := resultOf(summary)
