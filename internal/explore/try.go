@@ -44,7 +44,8 @@ func (w *walker) try(ctx context.Context, s *screen, m *move) error {
 	default:
 		err = w.tryCommand(ctx)
 	}
-	if errors.Is(err, errSpent) || errors.Is(err, context.DeadlineExceeded) && !time.Now().Before(w.deadline) {
+	// A move that was cut short is left for a later walk. A crash has a cause of its own.
+	if err != nil && (errors.Is(err, errSpent) || errors.Is(context.Cause(ctx), context.Canceled) || !time.Now().Before(w.deadline)) {
 		m.Tried = false
 	}
 	if isMiss(err) {
