@@ -141,7 +141,7 @@ func TestTheWorkbenchFromATaskToItsHealedReplay(t *testing.T) {
 	u.See("h1", "Что нужно проверить?")
 	u.Type(hostileTask)
 	u.Press("Tab")
-	u.Type("Оригинал получен\n\nКонтрагент")
+	u.Type("N-17\n\nКонтрагент")
 	u.look("task")
 	u.Press("Ctrl+Enter")
 
@@ -182,7 +182,7 @@ func TestTheWorkbenchFromATaskToItsHealedReplay(t *testing.T) {
 	u.See("#screen")
 	u.look("saved")
 	saved := h.read("tests/накладная.yaml")
-	h.contains(saved, "title: Создать", "text: Оригинал получен")
+	h.contains(saved, "title: Создать", "text: N-17")
 	u.press("#replay")
 	u.ends("Воспроизведение", "passed", "обращений к модели: 0")
 
@@ -238,22 +238,30 @@ func TestAPersonTakesTheDesktopOver(t *testing.T) {
 	u.See(".controlled #screen")
 	close(taken)
 	u.See("#timeline", "next.")
-	u.Type("опечатка")
-	u.Press("Ctrl+a")
-	u.Type("Петровв")
-	u.Press("Backspace")
-	u.look("taken-over")
 	frame := h.model.Requests()[0].Frame()
 	rgba := image.NewRGBA(frame.Bounds())
 	draw.Draw(rgba, rgba.Rect, frame, image.Point{}, draw.Src)
 	eyes := perception.NewReader(perception.ReaderOptions{})
 	defer eyes.Close() //nolint:errcheck // nothing depends on it
-	next, err := eyes.Locate(t.Context(), rgba, perception.Query{Caption: "Далее"})
-	if err != nil {
-		t.Fatal(err)
+	entry, entryErr := eyes.Locate(t.Context(), rgba, perception.Query{Caption: "Фамилия", Roles: []perception.Role{perception.Field}})
+	next, nextErr := eyes.Locate(t.Context(), rgba, perception.Query{Caption: "Далее"})
+	if entryErr != nil || nextErr != nil {
+		t.Fatal(entryErr, nextErr)
 	}
 	// The picture is scaled down in the page.
-	u.ClickAt(u.At("#screen", float64(next.Point.X)/float64(rgba.Rect.Dx()), float64(next.Point.Y)/float64(rgba.Rect.Dy())))
+	inPage := func(p image.Point) (x, y float64) {
+		return u.At("#screen", float64(p.X)/float64(rgba.Rect.Dx()), float64(p.Y)/float64(rgba.Rect.Dy()))
+	}
+	u.Type("первая")
+	u.Press("Ctrl+a")
+	u.Type("вторая")
+	x, y := inPage(entry.Point)
+	left, _ := inPage(entry.Box.Min)
+	u.Drag(x, y, left-4, y)
+	u.Type("Петровв")
+	u.Press("Backspace")
+	u.look("taken-over")
+	u.ClickAt(inPage(next.Point))
 	h.eventually("the program gets the person's input", func() bool { return h.read("got.txt") != "" })
 	if got, steps := h.read("got.txt"), u.Eval(`document.querySelectorAll(".step").length`); got != "Петров\n" || steps != "0" || len(h.model.Requests()) != 1 {
 		t.Errorf("the program got %q, and meanwhile the agent made %s steps", got, steps)
@@ -265,6 +273,9 @@ func TestAPersonTakesTheDesktopOver(t *testing.T) {
 	u.look("touched")
 	h.contains(h.model.Requests()[1].Text, "A person has just used")
 	h.contains(u.Eval(`String($("#file"))`), "undefined")
+	if h.request(benchToken, "GET "+job+"/files/1/report.html", "", 200, "A person took over"); u.Eval(`$(".verdict dl")`) != "<nil>" {
+		t.Error("a run that a person touched has a diagnosis")
+	}
 	h.request(benchToken, "GET "+job+"/files/1/summary.json", "", 200, `"status": "unverified"`, "TakenOver")
 	h.request(benchToken, "POST "+u.url+"api/jobs", fmt.Sprintf(`{"kind": "save", "cases": [{"of_job": %q, "save": "s.yaml"}]}`, u.jobID()), 400, "only a task that passed")
 
@@ -298,8 +309,14 @@ func TestTheWorkbenchAllowsOneWrite(t *testing.T) {
 	u.Click("#permit")
 	u.See(".permit", "may delete data")
 	written := base.Snapshot().Digest
-	u.Click("#refuse")
+	// A permission is for the screen that the guard judged, not for one that a person has changed since.
+	u.Click("#hold")
+	u.See(".controlled #screen")
+	u.Press("ArrowUp", "Shift+Escape", "Enter")
+	u.See(".live #screen")
+	u.Click("#permit")
 	u.ends("Task", "failed", "нельзя")
+	u.See(".step.skipped", "the user has refused it")
 	if written == before || base.Snapshot().Digest != written {
 		t.Error("the allowed write did not happen, or the refused one did")
 	}

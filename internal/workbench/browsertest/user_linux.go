@@ -63,9 +63,14 @@ func (b *Browser) At(selector string, right, down float64) (x, y float64) {
 // ClickAt clicks a point of the page.
 func (b *Browser) ClickAt(x, y float64) {
 	b.t.Helper()
-	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		b.Call("Input.dispatchMouseEvent", Params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
-	}
+	b.Drag(x, y, x, y)
+}
+
+// Drag presses the left button at one point of the page and releases it at another.
+func (b *Browser) Drag(x, y, toX, toY float64) {
+	b.t.Helper()
+	b.Call("Input.dispatchMouseEvent", Params{"type": "mousePressed", "x": x, "y": y, "button": "left", "clickCount": 1})
+	b.Call("Input.dispatchMouseEvent", Params{"type": "mouseReleased", "x": toX, "y": toY, "button": "left", "clickCount": 1})
 }
 
 // Click clicks the middle of an element.
