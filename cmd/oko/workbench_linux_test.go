@@ -78,7 +78,8 @@ func (u tester) look(name string) {
 	u.h.Helper()
 	u.Shoot(name)
 	faults := u.Eval(`[...document.querySelectorAll("body script, img[src=x]"),
-		...[...document.querySelectorAll("input, textarea, select, button, a")].filter((e) => !e.ariaLabel && !e.labels?.length && !e.textContent),
+		...[...document.querySelectorAll("input, textarea, select, button, a")]
+			.filter((e) => !(e.ariaLabel || e.title || e.labels?.length || e.textContent || e.querySelector("img")?.alt)),
 	].map((e) => e.outerHTML).join() + (document.documentElement.scrollWidth > innerWidth ? "too wide" : "")`)
 	if faults != "" {
 		u.h.Errorf("%s: %s", name, faults)

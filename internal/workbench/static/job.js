@@ -3,7 +3,7 @@ import * as api from "./api.js";
 import {attempt, button, complaints, fill, h, messageOf, setText} from "./dom.js";
 import {outcome} from "./outcome.js";
 import {stage} from "./stage.js";
-import {badge, duration, facts, kindName, lang, say, statusOf, when} from "./words.js";
+import {badge, duration, facts, kindName, lang, nameOf, say, statusOf, when} from "./words.js";
 
 /** @param {Visit} visit @param {string} id */
 export async function jobPage(visit, id) {
@@ -11,7 +11,7 @@ export async function jobPage(visit, id) {
   const place = complaints(), mark = h("span", ""), about = h("div", "facts"), outcomes = h("div", "stack"), work = stage(job, visit.signal);
   const stop = button(say("Stop", "Остановить"), attempt(place, () => api.stop(id)), {id: "stop", className: "danger"});
   const lost = h("p", {className: "reason broken", role: "alert", hidden: true}, say("The connection to the server is lost. Trying again…", "Связь с сервером потеряна. Пробуем снова…"));
-  const title = h("h1", "", job.name), reviewing = h("p", {className: "empty", role: "status"}, say("Looking at the pictures…", "Смотрим на снимки…"));
+  const title = h("h1", "", nameOf(job)), reviewing = h("p", {className: "empty", role: "status"}, say("Looking at the pictures…", "Смотрим на снимки…"));
   let ended = 0, shown = Promise.resolve();
 
   function drawHead() {
@@ -35,7 +35,7 @@ export async function jobPage(visit, id) {
     // The job's name is only the start of a long task, and its first event has the whole.
     if (job.kind === "do" && news.events[0]?.seq === 1) setText(title, news.events[0].message);
     drawHead();
-    document.title = `${job.question ? "(?) " : ""}${job.name.slice(0, 80)} · Oko`;
+    document.title = `${job.question ? "(?) " : ""}${nameOf(job).slice(0, 80)} · Oko`;
     for (const result of job.cases.slice(ended)) {
       const number = ++ended;
       shown = shown.then(async () => outcomes.append(await outcome(visit.me, job, result, number, work.steps))).catch((error) => setText(place, messageOf(error)));

@@ -124,7 +124,7 @@ export async function outcome(me, job, result, number, steps) {
         job.kind === "plan" && h("a", {className: "button", href: "#/scenarios"}, say("Scenarios", "Сценарии")),
         !framed && result.steps > 0 && action("review", say("Review its screens", "Ревью экранов"), () => api.start({kind: "review", cases: [{of_job: job.job_id, of_case: result.id}]})),
         result.folder && h("a", {className: "button", id: "report", href: report(), target: "_blank"}, say("Full report", "Полный отчёт")),
-        !framed && result.folder && h("span", "facts", facts(`${say("steps", "шагов")}: ${result.steps}`, `${say("model calls", "обращений к модели")}: ${result.model_calls}`))),
+        !framed && result.steps > 0 && h("span", "facts", facts(`${say("steps", "шагов")}: ${result.steps}`, `${say("model calls", "обращений к модели")}: ${result.model_calls}`))),
       place));
   return h("div", "stack", card, framed && reportFrame(report(), job.job_id));
 }

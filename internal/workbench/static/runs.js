@@ -1,7 +1,7 @@
 // @ts-check
 import * as api from "./api.js";
 import {attempt, button, choices, complaints, fill, h, heading} from "./dom.js";
-import {badge, duration, facts, kindName, say, statusOf, when} from "./words.js";
+import {badge, duration, facts, kindName, nameOf, say, statusOf, when} from "./words.js";
 
 const refreshMs = 3000;
 
@@ -10,7 +10,7 @@ function jobRow(job) {
   const status = statusOf(job), failed = job.cases.find((result) => result.error);
   return h("li", status, h("a", {href: `#/runs/${job.job_id}`, id: `job-${job.job_id}`},
     h("span", "badges", badge(status), job.cases.some((result) => result.heals?.length) && badge("healed")),
-    h("span", "about", h("b", "", job.name), h("span", "facts", facts(
+    h("span", "about", h("b", "", nameOf(job)), h("span", "facts", facts(
       kindName(job.kind), job.target, job.question && say("waits for your answer", "ждёт вашего ответа"),
       job.cases.some((result) => result.taken_over) ? say("a person took over", "вмешивался человек") : failed?.error?.message ?? job.cases[0]?.text))),
     h("span", "facts time", when(job.created), h("br", ""), job.started && job.ended && duration(Date.parse(job.ended) - Date.parse(job.started)))));

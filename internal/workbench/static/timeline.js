@@ -61,13 +61,13 @@ export function timeline(onChoice) {
     list.append(h("li", "", element));
   }
 
-  /** @param {JobEvent} event */
-  function add({stage, message, currentStep, record}) {
+  /** @param {JobEvent} event @param {Kind} kind */
+  function add({stage, message, currentStep, record}, kind) {
     if (record) addStep(record);
     else if (stage === "thinking" && !currentStep) list.append(h("li", "thought", message));
     else if (stage === "warning") list.append(h("li", "remark", message));
     // A job may start the application again: to prove a recording, to try a repair, or for a suite's next scenario.
-    else if (stage === "starting") runs++ > 0 && list.append(h("li", "part", message));
+    else if (stage === "starting") (runs++ > 0 || kind === "run") && list.append(h("li", "part", message));
     else if (stage !== "waiting") activity = message;
   }
 
@@ -78,8 +78,10 @@ export function timeline(onChoice) {
     /** @param {Job} job @param {JobEvent[]} events */
     update(job, events) {
       const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 60;
-      events.forEach(add);
-      const checks = steps.filter((step) => step.check), held = checks.filter((step) => step.status === "passed").length;
+      for (const event of events) add(event, job.kind);
+      // A sum over several runs would mean nothing: healing fails some on purpose.
+      const lone = steps.filter((step) => step.index === 1).length === 1;
+      const checks = steps.filter((step) => lone && step.check), held = checks.filter((step) => step.status === "passed").length;
       setText(counts, checks.length ? say(`checks held: ${held} of ${checks.length}`, `проверок пройдено: ${held} из ${checks.length}`) : "");
       setText(doing, job.completed ? "" : job.paused ? say("paused while you are in control", "пауза, пока управляете вы")
         : job.question ? say("waiting for your answer", "ждёт вашего ответа")

@@ -34,6 +34,11 @@ export function kindName(kind) {
   }[kind];
 }
 
+/** @param {Job} job */
+export function nameOf(job) {
+  return job.kind === "run" && job.name === "." ? say("All scenarios", "Все сценарии") : job.name;
+}
+
 /** A job has passed only if the server says so. @param {Job} job */
 export function statusOf(job) {
   if (job.state === "queued" || job.state === "running") return job.state;
