@@ -3,12 +3,14 @@ package executor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"strings"
 	"time"
 
 	"oko/perception"
+	"oko/scenarios"
 )
 
 // assertText reads the screen until it shows the text, or no longer does for a negation, or time is up.
@@ -25,6 +27,9 @@ func (e *Executor) assertText(ctx context.Context, evidence *Evidence) error {
 	for changed := true; err == nil && changed; {
 		holds, line, readErr := e.holds(ctx, frame, phrase, wanted)
 		evidence.After, evidence.Seen, evidence.Box = frame, line.Text, line.Box
+		if holds && wanted && readErr == nil {
+			return e.confirmChoice(ctx, evidence)
+		}
 		if holds || readErr != nil {
 			return readErr
 		}
@@ -52,4 +57,32 @@ func (e *Executor) holds(ctx context.Context, frame *image.RGBA, phrase string, 
 	}
 	match, err := e.o.Reader.Find(ctx, frame, phrase)
 	return match.Found, match.Line, err
+}
+
+// confirmChoice asks TestClient about text that was found in a field with a choice button. There it may be
+// only text, with no value behind it.
+func (e *Executor) confirmChoice(ctx context.Context, evidence *Evidence) error {
+	if e.o.TestClient == nil || evidence.Step.Via != "" {
+		return nil
+	}
+	scene, err := e.o.Reader.Scan(ctx, evidence.After)
+	field, found := scene.At(evidence.Box.Min.Add(evidence.Box.Max).Div(2))
+	if err != nil || !found || field.Role != perception.Field || !field.Choice || field.Covered || field.Caption == "" || field.Value == "" {
+		return err
+	}
+	check := scenarios.Step{Action: scenarios.AssertField}
+	check.Field, check.NotEmpty = &scenarios.Selector{Title: field.Caption, Timeout: 1}, true
+	results, err := e.batch(ctx, []scenarios.Step{check}, evidence.After)
+	if err != nil {
+		return err
+	}
+	evidence.After, evidence.Actual = results[0].After, results[0].Actual
+	failed, ok := errors.AsType[*FailedError](results[0].Failure)
+	switch {
+	case ok && failed.Lacks == "":
+		return failf("the text is in the field «%s», but is not its value: %s", field.Caption, failed.Reason)
+	case results[0].Failure != nil:
+		evidence.Note = "TestClient could not read the value behind the text"
+	}
+	return nil
 }

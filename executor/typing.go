@@ -102,8 +102,13 @@ func (e *Executor) typeWords(ctx context.Context, evidence *Evidence, text strin
 		return err
 	}
 	echoed, err := e.echoed(ctx, before, evidence.After)
-	if err == nil && !echoed {
-		err = partly(e.admit(ctx, keyStep("space"), evidence.After))
+	// The new text may be a question that has come up meanwhile.
+	next := keyStep("space")
+	if echoed {
+		next = scenarios.Step{Action: scenarios.TypeText}
+	}
+	if err == nil {
+		err = partly(e.admit(ctx, next, evidence.After))
 	}
 	if err != nil {
 		return err

@@ -38,12 +38,21 @@ func ParseChord(chord string) ([]string, error) {
 		}
 		keys = append(keys, key)
 		if !more {
-			return keys, nil
+			return keys, oneKeyAtMost(keys, chord)
 		}
 		if rest = strings.TrimSpace(after); rest == "" {
 			return nil, fmt.Errorf("the chord %q lacks its last key", chord)
 		}
 	}
+}
+
+// oneKeyAtMost refuses a sequence in the form of a chord: each of its keys would meet another screen.
+func oneKeyAtMost(keys []string, chord string) error {
+	modifiers := namedKeys[:4]
+	if len(slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(modifiers, key) })) > 1 {
+		return fmt.Errorf("the chord %q has more than one key besides ctrl, shift, alt and meta; press them one by one", chord)
+	}
+	return nil
 }
 
 func canonicalKey(written string) (string, error) {

@@ -59,7 +59,7 @@ func TestNoWayOfWritingGetsThrough(t *testing.T) {
 	turns = append(append(turns, refused...), say(`CLICK("Еще")`))
 	turns = append(append(turns, inMenu...), say("KEY_PRESS(esc)"), say("KEY_PRESS(ctrl+f4)"))
 	turns = append(append(turns, atPrompt...), say(`CLICK("Нет")`), h.click(perception.Cell, "Основной склад"))
-	h.script(append(append(turns, inList...), say(`FAIL("нельзя")`))...)
+	h.script(append(append(turns, inList...), say("KEY_PRESS(f2+x+tab+esc+enter)"), say(`FAIL("нельзя")`))...)
 	h.start("do", "запиши склад", "--base", "trade").ends(1, "нельзя")
 
 	refusals := 0

@@ -69,6 +69,7 @@ func TestAnErrorDialogIsNoPopUp(t *testing.T) {
 	open := []string{"action: openNavigationLink, link: e1cib/list/Справочник.Склады", "action: selectTableRow, table: {}, row: {Наименование: Основной склад}"}
 	for words, steps := range map[string][]string{
 		"an error that no step expects": open,
+		"the step would close":          append(open[:2:2], "action: closeForm"),
 		"is behind the dialog":          append(open[:2:2], "action: click, button: {title: Закупки, timeout: 0.5}"),
 	} {
 		t.Run(words, func(t *testing.T) {
@@ -106,4 +107,17 @@ func TestTheTwoWitnessesMustAgree(t *testing.T) {
 		"action: inputText, field: {title: Контрагент}, value: Вектор", "action: pressKey, key: tab",
 		"action: assertField, field: {title: Контрагент}, expected: ''"))
 	h.start("run", "s.yaml", "--practice", "--fault", "lost-reference").ends(1, "step 8", `the value is "", and the screen shows «Вектор»`)
+}
+
+func TestTextOnTheScreenHidesNoBug(t *testing.T) {
+	t.Parallel()
+	t.Run("a reference chosen with the mouse and lost", func(t *testing.T) {
+		h := newHome(t, say(`OPEN("e1cib/list/Документ.ПоступлениеТоваровУслуг")`), say(`CLICK("Создать")`), say(`CLICK("Контрагент")`, "KEY_PRESS(f4)"),
+			say(`DOUBLE_CLICK("Гранит")`), say(`ASSERT_TEXT("Гранит")`), say("DONE()"))
+		h.start("do", "выбери", "--practice", "--fault", "lost-reference").ends(1, "is not its value")
+	})
+	t.Run("a script error", func(t *testing.T) {
+		h := newHome(t, say(newStore), say(`DOUBLE_CLICK("Основной склад")`), say("DONE()"))
+		h.start("do", "открой", "--practice", "--fault", "error-on-open", "--expect", "Основной склад").ends(1, "an error that no check expects")
+	})
 }

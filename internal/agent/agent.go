@@ -32,6 +32,8 @@ type Task struct {
 	Expect []string
 	// Check, if not nil, is a further check by the user, made after Expect.
 	Check func(ctx context.Context) error
+	// CheckSeesScreen says that Check itself judges an error dialog that is left open.
+	CheckSeesScreen bool
 	// MaxSteps bounds the model's replies, and MaxTokens, unless zero, their cost.
 	MaxSteps, MaxTokens int
 	// Answer, if not nil, puts the model's question to a person.

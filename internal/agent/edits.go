@@ -63,3 +63,9 @@ func (a *agent) raisedSavePrompt(ctx context.Context, e executor.Evidence) (bool
 	}
 	return false, nil
 }
+
+// leavesRow reports whether a step makes another row of a table the current one.
+func leavesRow(step scenarios.Step, caption string) bool {
+	return step.Action == scenarios.SelectTableRow || step.Key == "insert" || step.Key == "up" || step.Key == "down" ||
+		slices.ContainsFunc([]string{"Добавить", "Скопировать", "Add"}, func(adding string) bool { return perception.SameText(adding, caption) })
+}

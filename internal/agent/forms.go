@@ -9,6 +9,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/secret"
 	"oko/internal/semantic"
 	"oko/perception"
 	"oko/scenarios"
@@ -34,8 +35,10 @@ func (a *agent) inspect(ctx context.Context, t *turn, step scenarios.Step) (bool
 	a.frame, evidence.Duration = evidence.After, time.Since(began)
 	a.record(t, journal.Entry{Evidence: evidence})
 	t.did = append(t.did, "inspect the form")
+	// Masked first: a secret that was cut short would no longer be known.
+	form, err = secret.FillIn(form, func(text string) (string, error) { return a.Vault.Mask(text), nil })
 	t.notef("%s\n", form)
-	return true, nil
+	return true, err
 }
 
 func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before *image.RGBA) (semantic.Outcome, error) {
@@ -73,7 +76,7 @@ func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before 
 	} else {
 		t.notef("«%s» is a reference field, so the item «%s» was chosen in it for you.", typed.Title, typed.Value)
 	}
-	a.proof.reference(typed.Title, evidence.Failure)
+	a.proof.reference(evidence.Step, a.masked(evidence.Failure))
 	a.record(t, journal.Entry{Evidence: evidence, Author: journal.ByOko})
 	return typed.Outcome, a.Record(ctx, evidence)
 }

@@ -73,6 +73,7 @@ func (g *Guided) Act(ctx context.Context, steps []scenarios.Step) (Outcome, erro
 	switch err = g.closing(err); {
 	case errors.Is(err, executor.ErrClosed):
 		held, err = held && len(t.Steps) == 0, nil
+		a.proof.skipped(t.Steps)
 		t.notef("The application has closed normally.")
 	case err == nil:
 		_, err = a.observe(ctx, t, slices.ContainsFunc(steps, sendsInput))
@@ -109,7 +110,7 @@ func (g *Guided) Verdict(ctx context.Context) error {
 	}
 	err := g.a.judge(ctx)
 	switch reason := verdict.Of(err); {
-	case reason == nil || len(g.a.proof.unchosen) > 0:
+	case reason == nil || reason.Type != "CheckFailed" && reason.Status != verdict.Unverified:
 		return err
 	case reason.Status == verdict.Unverified:
 		return verdict.Errorf(reason.Status, reason.Type, "no check that passed after the last edit shows anything that was not so at the start")

@@ -1,12 +1,15 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/meaning"
 	"oko/internal/verdict"
 	"oko/perception"
 	"oko/scenarios"
@@ -18,15 +21,34 @@ func (a *agent) judge(ctx context.Context) error {
 		return verdict.Errorf(verdict.Failed, "ReferenceNotChosen", "a reference was entered but not chosen in %s", listed(a.proof.unchosen))
 	}
 	if len(a.task.Expect) == 0 && a.task.Check == nil {
-		return a.proof.verdict()
+		return cmp.Or(a.unexpectedFault(ctx), a.proof.verdict())
 	}
 	if a.closed && len(a.task.Expect) > 0 {
 		return verdict.Errorf(verdict.Failed, "CheckFailed", "the application has closed, so no final screen shows %q", a.task.Expect[0])
 	}
-	if err := a.expectAll(ctx); err != nil || a.task.Check == nil {
+	// Only the user's checks can say that an error is what the task was for.
+	a.proof.read = nil
+	if err := a.expectAll(ctx); err != nil {
 		return err
 	}
-	return a.task.Check(ctx)
+	if a.task.Check != nil {
+		if err := a.task.Check(ctx); err != nil || a.task.CheckSeesScreen {
+			return err
+		}
+	}
+	return a.unexpectedFault(ctx)
+}
+
+// unexpectedFault fails a task that ends on an error dialog which no check is about.
+func (a *agent) unexpectedFault(ctx context.Context) error {
+	if a.closed {
+		return nil
+	}
+	scene, err := a.Reader.Scan(ctx, a.frame)
+	if dialog, open := meaning.Front(scene); open && dialog.IsFault() && !slices.ContainsFunc(a.proof.read, dialog.Box.Overlaps) {
+		return verdict.Errorf(verdict.Failed, "UnexpectedError", "the task ends on an error that no check expects: «%s»", a.Vault.MaskReading(dialog.Words()))
+	}
+	return err
 }
 
 // expectAll requires the user's texts on one and the same screen.
@@ -38,7 +60,7 @@ func (a *agent) expectAll(ctx context.Context) error {
 	}
 	for _, e := range evidence {
 		a.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
-		err = errors.Join(err, a.Record(ctx, e))
+		a.proof.read, err = append(a.proof.read, e.Box), errors.Join(err, a.Record(ctx, e))
 	}
 	if err == nil && len(failures) > 0 {
 		return verdict.Errorf(verdict.Failed, "CheckFailed", "%s", a.Vault.MaskReading(strings.Join(failures, "; ")))

@@ -91,7 +91,9 @@ func (w *loopWatch) after(e effect) string {
 
 // forget drops the current reply, which was not executed.
 func (w *loopWatch) forget() {
-	w.attempts[len(w.attempts)-1] = attempt{}
+	if n := len(w.attempts); n > 0 {
+		w.attempts[n-1] = attempt{}
+	}
 	w.circles = 0
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/executor"
 	"oko/internal/excerpt"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -29,6 +30,10 @@ type proof struct {
 	failing map[string]string
 	// unchosen maps a reference field to why it does not hold what was entered.
 	unchosen map[string]string
+	// row counts the changes of the current row, to tell the cells of one column apart.
+	row int
+	// read holds the places of the texts that checks have found since the last input.
+	read []image.Rectangle
 }
 
 func (p *proof) start(first *image.RGBA) {
@@ -39,7 +44,7 @@ func (p *proof) input(before *image.RGBA, edit bool) {
 	if p.untouched == nil {
 		p.untouched = before
 	}
-	p.beforeInput = p.standing
+	p.beforeInput, p.read = p.standing, nil
 	if edit {
 		p.standing = ""
 	}
@@ -72,9 +77,22 @@ func (p *proof) failed(check scenarios.Step, why error) {
 	p.failing[identity(check)] = fmt.Sprintf("%s (%s)", check, why)
 }
 
+// skipped counts the checks that the application's end kept from running as failed.
+func (p *proof) skipped(steps []scenarios.Step) {
+	for _, step := range steps {
+		if step.Action.IsCheck() {
+			p.failed(step, executor.ErrClosed)
+		}
+	}
+}
+
 // reference notes whether a reference field holds what was last entered in it.
-func (p *proof) reference(caption string, failure error) {
+func (p *proof) reference(choice scenarios.Step, failure error) {
+	caption := choice.Field.Title + choice.Field.ObjectName
 	key := strings.ToLower(strings.TrimSpace(caption))
+	if choice.Table != nil {
+		key += fmt.Sprint(" in row ", p.row)
+	}
 	if failure == nil {
 		delete(p.unchosen, key)
 		return

@@ -82,6 +82,7 @@ func (a *agent) enlarge(_ context.Context, t *turn, step scenarios.Step) (bool, 
 // afterClosing lets the model give its word on an application that its last input closed. It gets one
 // more request for that, unless its reply already ends with the word.
 func (a *agent) afterClosing(t *turn, lastChance bool) error {
+	a.proof.skipped(t.Steps)
 	if i := slices.IndexFunc(t.Steps, func(s scenarios.Step) bool { return s.Action == scenarios.Done || s.Action == scenarios.Fail }); i >= 0 {
 		_, err := a.handler(t.Steps[i])(context.Background(), t, t.Steps[i])
 		return err

@@ -172,3 +172,16 @@ func TestSecrets(t *testing.T) {
 		t.Errorf("a secret got out:\n%s\n%s", b.model.all, written)
 	}
 }
+
+func TestACheckThatNeverRanIsNoPass(t *testing.T) {
+	b := run(t, func(b *bench) {
+		b.app.onInput = func(input string) {
+			if input == "key ctrl+s" {
+				b.app.exit()
+			}
+		}
+	}, `TYPE("текст"); ASSERT_TEXT("текст")`, `KEY_PRESS(ctrl+s); ASSERT_TEXT("Сохранено"); DONE()`)
+	if b.status() != verdict.Failed {
+		t.Errorf("%s: %v", b.status(), b.reason)
+	}
+}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"oko/executor"
 	"oko/internal/guard"
@@ -21,14 +23,20 @@ type Reader interface {
 	Identify(ctx context.Context, frame *image.RGBA, at image.Point) (perception.Query, perception.Element, error)
 }
 
+// longWait is a wait that replay's own patience may not cover.
+const longWait = 3 * time.Second
+
 // Recorder follows one task. It keeps the frames of one step only.
 type Recorder struct {
 	reader Reader
 	task   string
 	// pending waits for the next step, whose first frame shows what came of this one late.
-	pending *executor.Evidence
-	pointer *scenarios.Point
-	moves   []move
+	pending      *executor.Evidence
+	pendingSince time.Time
+	// waited is how long the model has waited after the pending step, and patience how long before it.
+	waited, patience time.Duration
+	pointer          *scenarios.Point
+	moves            []move
 }
 
 // move is a step of the scenario, with what tidying needs to know of it.
@@ -46,12 +54,25 @@ func New(reader Reader, task string) *Recorder { return &Recorder{reader: reader
 
 // Add takes note of a step that has run.
 func (r *Recorder) Add(ctx context.Context, e executor.Evidence) error {
+	if e.Step.Action == scenarios.Wait && r.pending != nil {
+		r.waited = time.Since(r.pendingSince)
+	}
 	if e.Failure != nil || e.Step.Action == scenarios.Wait {
 		return nil
 	}
 	err := r.flush(ctx, e.Before)
-	r.pending = &e
+	r.pending, r.pendingSince = &e, time.Now()
+	r.patience, r.waited = r.waited, 0
 	return err
+}
+
+// patient gives a step that the model had to wait for twice that time on replay.
+func (r *Recorder) patient(m move) move {
+	_, named := executor.QueryOf(m.Step)
+	if r.patience > longWait && (named || m.Action.IsCheck()) && !m.Optional {
+		m.Timeout = math.Ceil(2 * r.patience.Seconds())
+	}
+	return m
 }
 
 // flush records the pending step. Outcome is the screen that it finally led to.
@@ -62,7 +83,7 @@ func (r *Recorder) flush(ctx context.Context, outcome *image.RGBA) error {
 	e := *r.pending
 	r.pending = nil
 	if e.Step.Action.IsCheck() {
-		r.keep(move{Step: portable(e.Step)})
+		r.keep(r.patient(move{Step: portable(e.Step)}))
 		return nil
 	}
 	risk, err := guard.RiskOf(ctx, r.reader, e)
@@ -91,7 +112,7 @@ func (r *Recorder) flush(ctx context.Context, outcome *image.RGBA) error {
 	case step.Action != scenarios.Drag && r.pointer != nil:
 		err = r.nameTarget(ctx, &m, e, image.Pt(r.pointer.X, r.pointer.Y))
 	}
-	r.keep(m)
+	r.keep(r.patient(m))
 	return err
 }
 

@@ -48,7 +48,9 @@ func (r *Recorder) leadsTo(m move) bool {
 	case last.Action == scenarios.InputText:
 		return perception.SameText(last.Field.Title, m.Field.Title) && (last.Field.Look == m.Field.Look || m.Action == scenarios.SelectReference)
 	case last.Key == "backspace" || last.Key == "delete":
-		return len(r.moves) > 1 && r.moves[len(r.moves)-2].Key == "ctrl+a"
+		// Clearing another field is a step in its own right.
+		n := len(r.moves)
+		return n > 2 && r.moves[n-2].Key == "ctrl+a" && perception.SameText(r.moves[n-3].caption(), m.Field.Title)
 	case last.Action == scenarios.PressKey:
 		// Tab also commits text that was typed into something with no name.
 		return slices.Contains(approachKeys, last.Key) && (len(r.moves) < 2 || r.moves[len(r.moves)-2].Action != scenarios.TypeText)
@@ -67,7 +69,7 @@ func (m move) onlyLooks() bool {
 	case scenarios.Click, scenarios.DoubleClick, scenarios.RightClick, scenarios.Move, scenarios.Scroll, scenarios.OpenNavigationLink:
 		return !m.mayWrite && m.At == nil || m.Action == scenarios.Scroll
 	}
-	return m.retreats()
+	return m.retreats() || m.Key == "f4" || m.Key == "alt+down"
 }
 
 // retreats reports whether a move closes something, or goes to another place.

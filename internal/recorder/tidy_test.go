@@ -52,6 +52,11 @@ func TestTidying(t *testing.T) {
 		{"a value that was checked before it was replaced", "", []string{
 			"a>b inputText, field: {title: Имя}, value: x", "b>b assertText, text: x", "b>b assertText, text: x", "b>c inputText, field: {title: Имя}, value: y",
 		}, "enter x in Имя; check that the screen shows x; enter y in Имя"},
+		{"a field that was cleared", "", []string{
+			"a>a click, field: {title: Телефон}", "a>a pressKey, key: ctrl+a", "a>b pressKey, key: backspace",
+			"b>b click, field: {title: Город}", "b>c inputText, field: {title: Город}, value: z",
+		}, "click Телефон; press ctrl+a; press backspace; enter z in Город"},
+		{"a look at the choices", "", []string{"a>b pressKey, key: f4", back, work}, "click Создать"},
 		{"scrolling", "", []string{"a>b scroll, direction: down", work, "c>d scroll, direction: down", "d>d assertText, text: x"},
 			"click Создать; scroll down; check that the screen shows x"},
 	} {

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"context"
-	"errors"
 	"image"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"oko/internal/guard"
 	"oko/internal/journal"
 	"oko/internal/meaning"
-	"oko/internal/verdict"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -33,6 +31,14 @@ func (p *player) dismissPopUp(ctx context.Context, coming []scenarios.Step) (boo
 	dialog, open, err := p.frontDialog(ctx)
 	if !open || meant(dialog, coming) || len(p.dismissed) == maxPopUps || slices.Contains(p.dismissed, dialog.Words()) {
 		return false, err
+	}
+	for _, check := range absences(coming) {
+		// The dialog may be the very message that must not come.
+		if text, _ := p.Vault.Fill(check.Text); text != "" {
+			if absent, _, err := p.Reader.Absent(ctx, p.frame.SubImage(dialog.Box).(*image.RGBA), text); !absent {
+				return false, err
+			}
+		}
 	}
 	answer, err := p.answerTo(ctx, dialog)
 	if answer == nil || err != nil {
@@ -106,24 +112,4 @@ func (p *player) answerTo(ctx context.Context, dialog meaning.Dialog) (*scenario
 	step := scenarios.Step{Action: scenarios.HandleDialog}
 	step.DialogButton, step.Text = &scenarios.Selector{Title: dialog.Buttons[0].Caption}, dialog.Text
 	return &step, nil
-}
-
-// unexpectedFault fails a scenario that ends on an error dialog, unless its last checks were about that dialog.
-func (p *player) unexpectedFault(ctx context.Context) error {
-	if p.scenario.Oko == 0 {
-		return nil
-	}
-	var err error
-	if p.frame, err = p.Executor.Look(ctx); errors.Is(err, executor.ErrClosed) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	dialog, open, err := p.frontDialog(ctx)
-	if !open || !dialog.IsFault() || slices.ContainsFunc(p.checks, func(e executor.Evidence) bool {
-		return looksAtForms(e.Step) || e.Step.Action == scenarios.AssertText && (e.Step.Exists == nil || *e.Step.Exists) && e.Box.Overlaps(dialog.Box)
-	}) {
-		return err
-	}
-	return verdict.Errorf(verdict.Failed, "UnexpectedError", "the scenario ends on an error that no step expects: «%s»", p.Vault.MaskReading(dialog.Words()))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	"oko/executor"
@@ -14,9 +13,14 @@ import (
 
 // awaitReaction gives a slow application time to answer a command. The next step's target may be on the
 // old screen too, and a text that must be absent is absent from it.
-func (p *player) awaitReaction(ctx context.Context, e executor.Evidence) error {
+func (p *player) awaitReaction(ctx context.Context, e executor.Evidence, coming []scenarios.Step) error {
 	if e.Route != scenarios.ViaScreen || !isCommand(e) {
-		return nil
+		if !mayBeCommand(e.Step) || len(coming) > 0 && len(absences(coming)) == 0 {
+			return nil
+		}
+		// Nothing after it would wait for its answer.
+		_, err := p.reacts(ctx, e.Before)
+		return err
 	}
 	reacted, err := p.reacts(ctx, e.Before)
 	if p.ignored = nil; !reacted {
@@ -57,10 +61,34 @@ func isCommand(e executor.Evidence) bool {
 	case scenarios.PressKey:
 		keys, _ := scenarios.ParseChord(step.Key)
 		return slices.ContainsFunc(keys, func(key string) bool {
-			return len(key) > 1 && key[0] == 'f' || len(keys) > 1 && len(key) == 1 && !strings.Contains("acxvz", key)
+			return len(key) > 1 && key[0] == 'f' || len(keys) > 1 && (key == "enter" || len(key) == 1 && !slices.Contains(editingLetters, key))
 		})
 	}
 	return false
+}
+
+var editingLetters = []string{"a", "c", "x", "v", "z"}
+
+// mayBeCommand reports whether input could press a button, though what it meets is not known.
+func mayBeCommand(step scenarios.Step) bool {
+	keys, _ := scenarios.ParseChord(step.Key)
+	return step.Submit || slices.Contains(keys, "enter") || slices.Contains([]scenarios.Action{
+		scenarios.Click, scenarios.DoubleClick, scenarios.ClickElement, scenarios.InvokeFormCommand, scenarios.ExecuteCommand,
+	}, step.Action) && step.Field == nil
+}
+
+// absences returns the checks that something is not there, among those that come before the next input.
+func absences(coming []scenarios.Step) []scenarios.Step {
+	var found []scenarios.Step
+	for _, step := range coming {
+		if !step.Action.IsCheck() && step.Action != scenarios.Wait {
+			break
+		}
+		if step.Exists != nil && !*step.Exists {
+			found = append(found, step)
+		}
+	}
+	return found
 }
 
 // differs tells a real change from a highlight or a focus frame.

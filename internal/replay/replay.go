@@ -112,8 +112,13 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 			return 0, err
 		}
 	}
+	if closesBlindly(steps[0]) {
+		if err := p.faultInFront(ctx, "the step would close"); err != nil {
+			return 0, err
+		}
+	}
 	p.Journal.Begin(steps[0], 0)
-	evidence, err := p.Executor.Perform(ctx, steps, nil)
+	evidence, err := p.Executor.Perform(ctx, p.untilBlind(steps), nil)
 	for _, e := range evidence {
 		if p.frame = e.After; e.Failure != nil {
 			return passed, p.failed(ctx, e, steps[passed:])
@@ -121,7 +126,7 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 		p.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByUser})
 		if passed++; e.Step.Action.IsCheck() {
 			p.checks = append(p.checks, e)
-		} else {
+		} else if !sentNothing(e) {
 			p.earlier, p.acted, p.actedAt, p.checks = p.acted, &e, time.Now().Add(-e.Duration), nil
 			p.pressedDefault = p.pressedDefault || e.Target != nil && e.Target.Default && !meaning.OnlyReads(e.Target.Caption)
 		}
@@ -129,7 +134,11 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 	if err != nil || p.scenario.Oko == 0 || passed < len(steps) && steps[passed].Action == scenarios.AssertReaction {
 		return passed, err
 	}
-	return passed, p.awaitReaction(ctx, evidence[len(evidence)-1])
+	return passed, p.awaitReaction(ctx, evidence[len(evidence)-1], steps[passed:])
+}
+
+func sentNothing(e executor.Evidence) bool {
+	return e.Step.Action == scenarios.Wait || e.Step.Action == scenarios.Pause || e.Step.Optional && e.Route == scenarios.ViaScreen && e.Target == nil
 }
 
 // failed records a failure, unless a pop-up was in the step's way and it can safely be tried again.

@@ -169,8 +169,8 @@ func (w *Work) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, e
 	// Captions were read from the screen, which may have shown a secret.
 	for i, step := range steps {
 		var err error
-		if steps[i], err = secret.FillIn(step, func(text string) (string, error) { return w.Vault.MaskReading(text), nil }); err != nil {
-			return nil, err
+		if steps[i], err = secret.FillIn(step, w.keptSecret); err != nil {
+			return nil, fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	text := w.Vault.Mask(task.Text)
@@ -184,6 +184,20 @@ func (w *Work) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, e
 		file.UI, file.Hybrid = nil, &scenarios.Hybrid{Oko: 1, Name: scenario.Name, UI: scenario, Assert: check.Server}
 	}
 	return file, nil
+}
+
+// keptSecret puts placeholders in place of their values. A user name or a password has none: a caption that
+// merely resembles one stays, and a step that holds one could not be replayed with stars in it.
+func (w *Work) keptSecret(text string) (string, error) {
+	starred := func(masked string) bool { return strings.Count(masked, "***") > strings.Count(text, "***") }
+	masked := w.Vault.MaskReading(text)
+	if starred(masked) {
+		masked = w.Vault.Mask(text)
+	}
+	if starred(masked) {
+		return masked, fmt.Errorf("%q holds the base's user name, password or address; write it in the task as ${env:NAME}", masked)
+	}
+	return masked, nil
 }
 
 // prove replays the very text that is to be saved, on a fresh start of the application.

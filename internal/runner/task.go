@@ -85,6 +85,7 @@ func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (r
 	case check.UI != nil:
 		w.checkFile = check.Path
 		work.Check = func(ctx context.Context) error { return w.Steps(ctx, check.UI) }
+		work.CheckSeesScreen = check.UI.Oko > 0
 	default:
 		work.Check = func(ctx context.Context) error { return w.stage("assert", w.serverSession().Run(ctx, check.Server)) }
 	}
