@@ -26,7 +26,7 @@ func (p *page) linef(english, russian string, args ...any) {
 	p.WriteString(p.lang.Sprintf(english, russian, args...) + "\n")
 }
 
-func (p *page) itemf(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *page) itemf(format string, args ...any) { fmt.Fprintf(&p.Builder, format+"\n", args...) }
 
 func (s *state) isFinding(c *testCase) bool {
 	return s.recorded(c) && c.Outcome.Status == verdict.Failed
