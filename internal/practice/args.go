@@ -50,6 +50,16 @@ func parseArgs(args []string) (commandLine, error) {
 	return line, nil
 }
 
+// setting reads a key of the /C value, wherever it stands, and reports whether it is there.
+func (l commandLine) setting(key string) (string, bool) {
+	for part := range strings.SplitSeq(l["/c"], ";") {
+		if name, value, _ := strings.Cut(part, "="); strings.EqualFold(name, key) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
 // parameter reads a key of the /C value, if that starts with prefix.
 func (l commandLine) parameter(prefix, key string) string {
 	parts := strings.Split(l["/c"], ";")

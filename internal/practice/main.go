@@ -12,6 +12,7 @@ import (
 
 	"oko/internal/practice/client"
 	"oko/internal/practice/config"
+	"oko/internal/practice/devkit"
 	"oko/internal/practice/manager"
 	"oko/internal/practice/remote"
 	"oko/internal/practice/window"
@@ -47,6 +48,9 @@ func run(ctx context.Context, args []string, stderr io.Writer, open client.Opene
 }
 
 func start(ctx context.Context, line commandLine, open client.Opener) error {
+	if _, serves := line.setting("runMcp"); serves && line["/testmanager"] != "" {
+		return runDevkit(ctx, line)
+	}
 	if line["/testmanager"] != "" {
 		return runManager(ctx, line)
 	}
@@ -76,6 +80,18 @@ func login(ctx context.Context, line commandLine, application string) (*remote.S
 
 func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+func runDevkit(ctx context.Context, line commandLine) error {
+	session, err := login(ctx, line, remote.Manager)
+	if err != nil {
+		return err
+	}
+	defer session.Logout(context.WithoutCancel(ctx))
+	port, _ := line.setting("mcpPort")
+	_, repaired := line.setting("repaired")
+	devkit.Run(ctx, devkit.Options{Port: cmp.Or(port, "8080"), Repaired: repaired})
+	return nil
 }
 
 func runManager(ctx context.Context, line commandLine) error {

@@ -30,6 +30,7 @@ type View struct {
 type Form struct {
 	*Node
 	FormName string
+	Link     string `json:",omitempty"` // the window's navigation link
 }
 
 // Node is an element.
@@ -51,6 +52,7 @@ type Table struct {
 	Rows        []Row
 	Current     int
 	AllSelected bool
+	Editing     bool
 }
 
 // Row is a row that is not hidden in a collapsed group.
@@ -71,7 +73,7 @@ func Look(a *ui.App) *View {
 	for _, f := range a.Forms() {
 		root := describe(f.Root)
 		root.Title = f.Title()
-		v.Forms = append(v.Forms, &Form{Node: root, FormName: f.Name})
+		v.Forms = append(v.Forms, &Form{Node: root, FormName: f.Name, Link: f.Link()})
 	}
 	if p := a.Popup; p != nil && p.Owner.Input != nil {
 		for _, item := range p.Items {
@@ -111,7 +113,7 @@ func describe(e *ui.Element) *Node {
 		n.HasValue, n.Value, n.Text, n.ReadOnly = true, in.Presentation(), in.Text(), in.Def.ReadOnly
 	}
 	if g := e.Grid; g != nil {
-		n.Table = &Table{Current: g.Row, AllSelected: g.AllSelected}
+		n.Table = &Table{Current: g.Row, AllSelected: g.AllSelected, Editing: g.Editing}
 		for i, line := range g.Rows {
 			row := Row{CanExpand: line.Folder, Expanded: line.Expanded}
 			for column := range g.Columns {

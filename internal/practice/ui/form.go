@@ -98,6 +98,9 @@ func (f *Form) Title() string {
 	return f.caption
 }
 
+// Link is the navigation link of a list or of a stored object, and otherwise empty.
+func (f *Form) Link() string { return f.link }
+
 func (f *Form) touch() { f.Modified = f.save != nil }
 
 func (e *Element) add(child *Element) *Element {
