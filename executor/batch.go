@@ -12,6 +12,7 @@ import (
 
 	"oko/internal/secret"
 	"oko/scenarios"
+	"oko/testclient"
 )
 
 // fallBack hands a step whose target the screen does not show to TestClient.
@@ -43,7 +44,9 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 			// The guard judges such a step by the screen that it meets, which the steps before it may change.
 			break
 		}
-		step, err = secret.FillIn(step, e.o.Fill)
+		if step, err = secret.FillIn(step, e.o.Fill); err == nil {
+			err = testclient.Refusal(e.o.TestClient, step)
+		}
 		if err != nil {
 			err = &RefusedError{err.Error()}
 		} else {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"oko/scenarios"
+	"oko/testclient"
 )
 
 // RouteOf says which way a step goes first: by the screen when it needs no more than a point, keys, a
@@ -61,7 +62,8 @@ func targetOf(step scenarios.Step) *scenarios.Selector {
 // cannot where it would have to ignore a part of the step, and so might act on another element.
 func (e *Executor) fallsBack(step scenarios.Step) bool {
 	return e.o.TestClient != nil && step.Via == "" && step.Action.InBridge() && !step.Optional && step.Text == "" &&
-		targetOf(step).Look == (scenarios.Look{}) && (step.Action != scenarios.Click || step.Button != nil)
+		targetOf(step).Look == (scenarios.Look{}) && (step.Action != scenarios.Click || step.Button != nil) &&
+		testclient.Refusal(e.o.TestClient, step) == nil
 }
 
 // Refusal returns a *RefusedError if the step cannot go its way on an application, and otherwise nil.

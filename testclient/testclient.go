@@ -16,6 +16,21 @@ type Client interface {
 	Run(ctx context.Context, steps []scenarios.Step) ([]Result, error)
 }
 
+// Partial is a back end that can never do some steps, and knows which.
+type Partial interface {
+	Client
+	// Refuses says why a step cannot be done, or returns nil. It sends nothing.
+	Refuses(step scenarios.Step) error
+}
+
+// Refusal returns why a back end is known to be unable to do a step, or nil.
+func Refusal(c Client, step scenarios.Step) error {
+	if partial, ok := c.(Partial); ok {
+		return partial.Refuses(step)
+	}
+	return nil
+}
+
 // Result is the outcome of one step.
 type Result struct {
 	Passed bool

@@ -134,6 +134,7 @@ func (c *cli) demoCommand() *cobra.Command {
 	}
 	f.add(cmd)
 	f.addFaults(cmd)
+	f.addBackEnd(cmd)
 	return cmd
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -21,6 +22,7 @@ const builtIn = config.BuiltIn
 // targetFlags say what is tested.
 type targetFlags struct {
 	app, base, worker, practice string
+	testClient                  string
 	faults                      []string
 	seed                        int64
 	temporaryUsers              bool
@@ -31,12 +33,17 @@ func (f *targetFlags) addFaults(cmd *cobra.Command) {
 	cmd.Flags().Int64Var(&f.seed, "seed", 1, "seed `N` of the practice base's popup and slow faults")
 }
 
+func (f *targetFlags) addBackEnd(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.testClient, "testclient", "", "the TestClient back end `NAME`, bridge or clientmcp, in place of the base's own")
+}
+
 func (f *targetFlags) addBases(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.base, "base", "", "the 1C base `NAME` from oko.yaml, test-databases.json or ibases.v8i")
 	flags.StringVar(&f.worker, "worker-config", "", "start 1C as the bridge's worker `FILE` says")
 	flags.StringVar(&f.practice, "practice", "", "the practice base; --practice=`FILE` gives it another configuration")
 	flags.Lookup("practice").NoOptDefVal = builtIn
+	f.addBackEnd(cmd)
 	f.addFaults(cmd)
 }
 
@@ -49,6 +56,7 @@ func (f *targetFlags) addAll(cmd *cobra.Command) {
 func (f *targetFlags) described() config.Target {
 	return config.Target{
 		App: f.app, Base: f.base, WorkerConfig: f.worker, Practice: f.practice, Faults: f.faults, Seed: f.seed, BootstrapUser: f.temporaryUsers,
+		TestClient: f.testClient,
 	}
 }
 
@@ -72,6 +80,10 @@ func (c *cli) openTarget(t config.Target, settings config.Config, vault *secret.
 	switch {
 	case len(t.Faults) > 0 && t.Practice == "":
 		return nil, nil, errors.New("--fault goes with --practice")
+	case t.TestClient != "" && t.TestClient != onec.BridgeBackEnd && t.TestClient != onec.ClientMCP:
+		return nil, nil, errors.New("--testclient must be bridge or clientmcp")
+	case t.TestClient != "" && t.App != "", t.TestClient == onec.ClientMCP && t.WorkerConfig != "":
+		return nil, nil, errors.New("--testclient goes with --base or --practice")
 	case t.Practice != "":
 		return c.practiceTarget(t, vault)
 	case t.App != "" && t.BootstrapUser:
@@ -86,6 +98,7 @@ func (c *cli) openTarget(t config.Target, settings config.Config, vault *secret.
 		if err != nil {
 			return nil, nil, err
 		}
+		base.TestClient = cmp.Or(t.TestClient, base.TestClient)
 		oneC.Name, oneC.Base = "1C base "+t.Base, &base
 	}
 	var err error
@@ -117,7 +130,7 @@ func (c *cli) practiceTarget(t config.Target, vault *secret.Vault) (target.Targe
 		return nil, nil, verdict.Errorf(verdict.Broken, "StartupFailure", "the practice base did not start: %v", err)
 	}
 	release := func() { _ = server.Close() } // it holds nothing but memory
-	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}}
+	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}, TestClient: t.TestClient}
 	base.User, base.Password = server.Credentials()
 	chosen, err := target.OneC{Name: "the practice base", Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser}.New(vault)
 	if err != nil {

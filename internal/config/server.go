@@ -58,6 +58,8 @@ type Target struct {
 	Seed         int64    `json:"seed"`
 	// BootstrapUser logs in to 1C as a temporary user with every role.
 	BootstrapUser bool `json:"allowBootstrapUser"`
+	// TestClient, if set, replaces the base's back end.
+	TestClient string `json:"testClient"`
 }
 
 // BuiltIn is the Practice that has no file.

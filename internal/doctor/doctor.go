@@ -119,6 +119,10 @@ func checkReader(ctx context.Context, command []string) Finding {
 
 func checkBase(ctx context.Context, t target.Target, tell func(Finding)) {
 	tell(outcome("1C platform", "found", t.Check()))
+	if t.Bridge() == nil && target.UsesDevkit(t) {
+		tell(Finding{Note, "bridge", "this base has none: TestClient steps go through clientmcp, and there are no server commands", "see docs/clientmcp.md"})
+		return
+	}
 	if t.Bridge() == nil {
 		tell(Finding{Note, "bridge", "this base has none, so it is driven by sight alone", "see docs/connect-1c.md"})
 		return

@@ -95,7 +95,7 @@ func (t Trial) try(ctx context.Context, b *bundle, note func(Finding)) (cause st
 	} else {
 		record.Doingf(journal.Running, "trying the client")
 		p := prober{screen: session.Desktop, reader: reader, list: t.List, reaction: cmp.Or(t.Reaction, 6*time.Second)}
-		if session.TestClient != nil {
+		if session.TestClient != nil && !target.UsesDevkit(t.Target) {
 			p.client, p.command = session.TestClient, t.Target.Bridge().Command
 		}
 		watched, stop := session.Watch(ctx)

@@ -127,6 +127,9 @@ func (w *walker) askForCommands(ctx context.Context, s *screen) error {
 	if err == nil && len(results) == 0 {
 		err = errors.New("TestClient gave no result")
 	}
+	if err == nil && !results[0].Passed {
+		err = errors.New(results[0].Error)
+	}
 	if err == nil {
 		err = json.Unmarshal(results[0].Actual, &nodes)
 	}

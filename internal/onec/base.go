@@ -19,6 +19,12 @@ const (
 	Thick = "thick"
 )
 
+// The TestClient back ends.
+const (
+	BridgeBackEnd = "bridge"
+	ClientMCP     = "clientmcp"
+)
+
 // Base is an infobase and the way to enter it. It is also an entry under `bases:` in oko.yaml.
 type Base struct {
 	// Exactly one of File, Server (host\base) and Web is set.
@@ -36,6 +42,8 @@ type Base struct {
 	// Bridge is nil for a base that is driven by sight alone.
 	Bridge        *Bridge `json:"bridge,omitempty"`
 	TemporaryUser bool    `json:"temporaryUser,omitempty"`
+	// TestClient is BridgeBackEnd or ClientMCP. Empty means the bridge, if there is one.
+	TestClient string `json:"testClient,omitempty"`
 }
 
 // Bridge is the HTTP service of CodexTestBridge in a base.
@@ -67,8 +75,10 @@ func (b Base) Check() error {
 	report(b.Password != "" && b.User == "", `"password" needs a "user"`)
 	report(b.Bridge != nil && !isWebAddress(b.Bridge.URL), `the bridge's "url" must be an http:// or https:// address`)
 	report(b.TemporaryUser && b.Bridge == nil, `"temporaryUser" needs a "bridge", through which the user is created`)
+	report(!slices.Contains([]string{"", BridgeBackEnd, ClientMCP}, b.TestClient), `"testClient" must be bridge or clientmcp`)
+	report(b.TestClient == BridgeBackEnd && b.Bridge == nil, `the bridge back end needs a "bridge"`)
 	for _, o := range parseOptions(b.Args, nil) {
-		report(o.is(ownSwitches...) || o.is("/C") && b.Bridge != nil, fmt.Sprintf(`remove %s from "args": Oko sets it`, o.name))
+		report(o.is(ownSwitches...) || o.is("/C") && b.Bridge != nil && b.TestClient != ClientMCP, fmt.Sprintf(`remove %s from "args": Oko sets it`, o.name))
 	}
 	return errors.Join(problems...)
 }

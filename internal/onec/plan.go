@@ -21,8 +21,8 @@ type Run struct {
 	LogDir string
 	// Scenario is the path of the scenario file, if there is one.
 	Scenario string
-	// Port is a free port for TestClient.
-	Port int
+	// Port is a free port for TestClient, and ManagerPort another for the clientmcp back end.
+	Port, ManagerPort int
 	// These are set by WithTemporaryUsers, and replace the logins of the two command lines.
 	ClientUser, ClientPassword   string
 	ManagerUser, ManagerPassword string
@@ -31,7 +31,7 @@ type Run struct {
 // Plan says how to start one client and its managers.
 type Plan struct {
 	// Client and Manager are a program and its arguments, with no quoting. Manager is nil for a base with
-	// no bridge, which is driven by sight alone.
+	// no back end, which is driven by sight alone.
 	Client, Manager []string
 	// Env holds NAME=value pairs to add to the environment of both. An empty Dir is Oko's own folder.
 	Env []string
@@ -39,6 +39,8 @@ type Plan struct {
 	// Jobs is the bridge in the manager's base and Target the one in the client's; both are nil with no bridge.
 	Jobs, Target *bridge.Endpoint
 	Port         int
+	// ManagerURL is set for the clientmcp back end, whose one manager serves MCP there.
+	ManagerURL string
 
 	JobID, ClientLog, ManagerLog string
 
@@ -99,11 +101,16 @@ func (b Base) Plan(platform Platform, run Run) (Plan, error) {
 	var hidden secrets
 	hidden.addOptions(entry)
 	command := func(user, password string, own ...option) []string {
-		list := append(entry.withLogin(user, password).quiet(), own...).normalised()
+		given := entry
+		if options(own).has("/C") {
+			// The user's own parameter is for the client.
+			given = entry.without("/C")
+		}
+		list := append(given.withLogin(user, password).quiet(), own...).normalised()
 		hidden.addOptions(list)
 		return append([]string{platform.Executable}, list.arguments()...)
 	}
-	if b.Bridge == nil {
+	if b.Bridge == nil && b.TestClient != ClientMCP {
 		plan.Client, plan.ManagerLog = command("", "", separate("/Out", plan.ClientLog)), ""
 		plan.Secrets = hidden.list()
 		return plan, nil
@@ -114,12 +121,19 @@ func (b Base) Plan(platform Platform, run Run) (Plan, error) {
 		return Plan{}, err
 	}
 	port := strconv.Itoa(plan.Port)
-	plan.Client = command(run.ClientUser, run.ClientPassword, attached("/TestClient", ""), separate("-TPort", port),
-		separate("/C", "CodexUITestClient;Job="+run.JobID), separate("/Out", plan.ClientLog))
+	client := options{attached("/TestClient", ""), separate("-TPort", port), separate("/C", "CodexUITestClient;Job="+run.JobID), separate("/Out", plan.ClientLog)}
+	orders := "CodexUITest;Job=" + run.JobID + ";Host=127.0.0.1;Port=" + port
+	if b.TestClient == ClientMCP {
+		client, orders = client.without("/C"), fmt.Sprint("runMcp;mcpPort=", run.ManagerPort)
+		plan.ManagerURL = fmt.Sprintf("http://127.0.0.1:%d/mcp", run.ManagerPort)
+	}
+	plan.Client = command(run.ClientUser, run.ClientPassword, client...)
 	plan.Manager = command(cmp.Or(run.ManagerUser, run.ClientUser), cmp.Or(run.ManagerPassword, run.ClientPassword), attached("/TestManager", ""),
-		separate("/C", "CodexUITest;Job="+run.JobID+";Host=127.0.0.1;Port="+port), separate("/Out", plan.ManagerLog))
-	plan.Jobs, plan.Target = b.Endpoint(), b.Endpoint()
-	hidden.addEndpoint(plan.Jobs)
+		separate("/C", orders), separate("/Out", plan.ManagerLog))
+	if b.Bridge != nil {
+		plan.Jobs, plan.Target = b.Endpoint(), b.Endpoint()
+		hidden.addEndpoint(plan.Jobs)
+	}
 	plan.Secrets = hidden.list()
 	return plan, nil
 }

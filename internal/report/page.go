@@ -48,7 +48,7 @@ var meanings = map[verdict.Status]string{
 	verdict.Passed:      "Every scenario passed",
 	verdict.Failed:      "The application did not do what was expected, or the task was not achieved",
 	verdict.Broken:      "No verdict on the application: the run could not be carried out",
-	verdict.Unverified:  "The model says that it is done, and no check shows it",
+	verdict.Unverified:  "Nothing failed, but no check proves the result",
 	verdict.Interrupted: "The run was stopped before its end",
 }
 

@@ -15,6 +15,7 @@ import (
 	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/serverrun"
+	"oko/internal/target"
 	"oko/internal/uia"
 	"oko/scenarios"
 	"oko/testclient/bridge"
@@ -149,7 +150,7 @@ func (s Setup) checkFile(file *scenarios.File) error {
 			problems = append(problems, errors.New("server commands need the bridge, and this target has none"))
 		}
 		if part.UI != nil {
-			problems = append(problems, checkUI(part.UI, hasBridge))
+			problems = append(problems, checkUI(part.UI, s.Target))
 		}
 	}
 	if err := errors.Join(problems...); err != nil {
@@ -158,12 +159,16 @@ func (s Setup) checkFile(file *scenarios.File) error {
 	return nil
 }
 
-func checkUI(scenario *scenarios.Scenario, hasTestClient bool) error {
+func checkUI(scenario *scenarios.Scenario, t target.Target) error {
 	if err := errors.Join(uia.Check(scenario.UIABeforeSteps), uia.Check(scenario.UIASteps)); err != nil {
 		return err
 	}
 	for i, step := range replay.Routed(scenario) {
-		if err := executor.Refusal(step, hasTestClient); err != nil {
+		err := executor.Refusal(step, target.HasTestClient(t))
+		if err == nil && executor.RouteOf(step) == scenarios.ViaTestClient {
+			err = target.Lacks(t, step)
+		}
+		if err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}

@@ -28,6 +28,9 @@ func isEmpty(shown string) bool {
 	return shown == "" || emptyDate.MatchString(shown)
 }
 
+// SameValue is the comparison of checks, for a back end that makes its own.
+func SameValue(shown, written string) bool { return sameValue(shown, written) }
+
 // sameValue compares what the application shows with what a test wrote. Only text that the Russian locale
 // would print for a number is compared as a number, and a date may leave out a time of midnight.
 func sameValue(shown, written string) bool {

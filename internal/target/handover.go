@@ -17,7 +17,7 @@ func (s *Session) HandOver(runID string, folder *report.Folder, j *journal.Journ
 // could check the wrong one.
 func FixedPort(t Target) bool {
 	base, ok := t.(*oneC)
-	if !ok || base.jobs == nil {
+	if !ok || base.jobs == nil || UsesDevkit(t) {
 		return false
 	}
 	clientOn := func(port int) []string {

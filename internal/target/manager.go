@@ -16,6 +16,7 @@ import (
 	"oko/internal/semantic"
 	"oko/internal/verdict"
 	"oko/testclient/bridge"
+	"oko/testclient/clientmcp"
 )
 
 // managers starts a test manager for each batch, on a desktop of their own, where one cannot cover the
@@ -60,23 +61,32 @@ func (m manager) Stop() error {
 	return err
 }
 
-// attach prepares the TestClient back end. It connects later, in awaitReady.
-func (c *client) attach(ctx context.Context, jobs, server *bridge.Service) error {
+func (c *client) prepareManagers(ctx context.Context) error {
 	d, err := c.startDesktop(ctx, desktop.Options{Size: image.Pt(1024, 768)})
 	if err != nil {
 		return err
 	}
 	c.managers = &managers{desktop: d, plan: c.plan, env: c.o.Env, info: report.Process{Command: c.plan.Masked(c.plan.Manager)}}
-	c.Processes.Manager, c.Processes.JobID = &c.managers.info, c.plan.JobID
+	c.Processes.Manager = &c.managers.info
+	return nil
+}
+
+// attach prepares the bridge back end. It connects later, in awaitReady.
+func (c *client) attach(ctx context.Context, jobs, server *bridge.Service) error {
+	if err := c.prepareManagers(ctx); err != nil {
+		return err
+	}
+	c.Processes.JobID = c.plan.JobID
 	c.restarting = c.o.Connect.Restart
-	c.TestClient = bridge.New(bridge.Options{
+	backEnd := bridge.New(bridge.Options{
 		Jobs: jobs, Target: server, JobID: c.plan.JobID, KeepJob: c.plan.KeepJob,
 		StartManager: c.managers.start, Input: c.serveInput, RestartClient: c.restart, Progress: c.progress,
 		StartTimeout: c.plan.ManagerStartupTimeout, ResultTimeout: c.plan.ResultWait, PollInterval: c.plan.PollInterval,
 	})
-	c.Forms = semantic.New(c.TestClient, server)
+	c.TestClient, c.Forms = backEnd, semantic.New(backEnd, server)
+	c.connect = func(ctx context.Context) error { return backEnd.Connect(ctx, c.o.Connect) }
 	c.onClose(func(ctx context.Context) (err error) {
-		if err := c.TestClient.Close(ctx); err != nil {
+		if err := backEnd.Close(ctx); err != nil {
 			// A job that stays behind does no harm, and says nothing of the application.
 			c.o.Journal.Notef(journal.Warning, "the bridge's job was not deleted: %v", err)
 		}
@@ -116,11 +126,12 @@ func (c *client) explain(ctx context.Context, err error) error {
 	var unavailable *bridge.UnavailableError
 	var named *verdict.Error
 	timedOut := errors.As(err, &named) && named.Type == "Timeout"
-	waitedInVain := timedOut || errors.As(err, &stall) || named != nil && named.Type == "StartupTimeout"
+	stalled := errors.As(err, &stall) || errors.Is(err, clientmcp.ErrStalled)
+	waitedInVain := timedOut || stalled || named != nil && named.Type == "StartupTimeout"
 	if waitedInVain && runtime.GOOS == "windows" && c.o.Desktop.Mode == desktop.Hidden && c.plan.StallsWhenHidden() {
 		return verdict.Errorf(verdict.Broken, "HiddenDesktopStall", "%v; platform 8.5 is reported to stall on a hidden desktop: use --desktop current", err)
 	}
-	if (timedOut || errors.As(err, &stall) || errors.Is(err, bridge.ErrClientLost)) && !c.responds(ctx) {
+	if (timedOut || stalled || errors.Is(err, bridge.ErrClientLost) || errors.Is(err, clientmcp.ErrClientLost)) && !c.responds(ctx) {
 		return verdict.Errorf(verdict.Failed, "ApplicationHang", "the 1C client has stopped responding: %v", err)
 	}
 	switch {
@@ -138,7 +149,7 @@ func (c *client) explain(ctx context.Context, err error) error {
 	case errors.As(err, &unavailable), errors.Is(err, bridge.ErrUnsupported):
 		return bridgeFailure(err)
 	}
-	return err
+	return devkitVerdict(err)
 }
 
 func (c *client) responds(ctx context.Context) bool {

@@ -39,6 +39,9 @@ type oneC struct {
 // New checks the description, and hides its passwords, user names and addresses in the vault.
 func (c OneC) New(vault *secret.Vault) (Target, error) {
 	t := &oneC{OneC: c}
+	if c.Worker != nil && UsesDevkit(t) {
+		return nil, errors.New("a worker file starts the bridge back end; leave it out for clientmcp")
+	}
 	if c.Base != nil && (c.Worker == nil || c.Worker.NeedsPlatform(c.Host.LookupEnv)) {
 		if t.platform, t.missing = onec.FindPlatform(c.Base.Platform, c.Base.Client, c.Host); t.missing != nil {
 			t.platform.Executable = "1cv8c"
@@ -127,10 +130,14 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 	}
 	s.onClose(c.close)
 	s.explain = c.explain
-	if t.jobs != nil {
-		if err := c.attach(ctx, t.jobs, t.server); err != nil {
-			return err
-		}
+	switch {
+	case UsesDevkit(t):
+		err = c.attachDevkit(ctx)
+	case t.jobs != nil:
+		err = c.attach(ctx, t.jobs, t.server)
+	}
+	if err != nil {
+		return err
 	}
 	return c.awaitReady(ctx)
 }
@@ -140,12 +147,8 @@ func (t *oneC) newRun(s *Session) (onec.Run, error) {
 	if t.TemporaryUsers {
 		run = run.WithTemporaryUsers()
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	err := freePorts(&run.Port, &run.ManagerPort)
 	if err != nil {
-		return run, err
-	}
-	run.Port = listener.Addr().(*net.TCPAddr).Port
-	if err := listener.Close(); err != nil {
 		return run, err
 	}
 	// 1C's own logs are not masked, so they stay out of the run's folder.
@@ -153,6 +156,19 @@ func (t *oneC) newRun(s *Session) (onec.Run, error) {
 		s.onClose(func(context.Context) error { return os.RemoveAll(run.LogDir) })
 	}
 	return run, err
+}
+
+// freePorts holds each port until it has found the rest, so that they differ.
+func freePorts(ports ...*int) error {
+	if len(ports) == 0 {
+		return nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	*ports[0] = listener.Addr().(*net.TCPAddr).Port
+	return errors.Join(freePorts(ports[1:]...), listener.Close())
 }
 
 // prepareUsers removes the users that a killed run left, and makes this run's if it is to have any.
@@ -195,6 +211,8 @@ type client struct {
 	*Session
 	plan     onec.Plan
 	managers *managers
+	// connect waits for the back end, if there is one.
+	connect func(context.Context) error
 }
 
 func (c *client) launch(ctx context.Context) error {

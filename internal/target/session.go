@@ -15,10 +15,10 @@ import (
 	"oko/internal/journal"
 	"oko/internal/report"
 	"oko/internal/secret"
-	"oko/internal/semantic"
 	"oko/internal/verdict"
 	"oko/perception"
 	"oko/testclient/bridge"
+	"oko/testclient/clientmcp"
 )
 
 // Target is something that can be tested. Making one checks its description and starts nothing.
@@ -60,9 +60,9 @@ type Session struct {
 	Desktop *desktop.Desktop
 	// OneC is set for 1C:Enterprise.
 	OneC bool
-	// TestClient runs steps as they are written, and Forms runs them carefully. Both are nil with no bridge.
-	TestClient *bridge.Client
-	Forms      *semantic.Session
+	// TestClient runs steps as they are written, and Forms runs them carefully. Both are nil with no back end.
+	TestClient BackEnd
+	Forms      Forms
 	Processes  report.Processes
 	// AlwaysCapture asks for a screenshot after a pass too.
 	AlwaysCapture bool
@@ -205,7 +205,7 @@ func (s *Session) Explain(ctx context.Context, err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	if errors.Is(err, bridge.ErrClientLost) {
+	if errors.Is(err, bridge.ErrClientLost) || errors.Is(err, clientmcp.ErrClientLost) {
 		// The manager may notice a dying client before we do.
 		select {
 		case <-s.process.Done():

@@ -37,7 +37,7 @@ func (c *client) awaitReady(ctx context.Context) error {
 			stop(err)
 			watched <- err
 		}()
-		err := c.TestClient.Connect(ctx, c.o.Connect)
+		err := c.connect(ctx)
 		stop(nil)
 		if problem := <-watched; errors.As(problem, new(*verdict.Error)) {
 			return problem

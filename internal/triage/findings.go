@@ -38,6 +38,9 @@ var (
 	unproved = finding{TestData, Replan,
 		"Say what proves the task, with --expect or --check.",
 		"Укажите, что доказывает выполнение задачи: --expect или --check."}
+	unprovedReference = finding{Environment, Report,
+		"The clientmcp back end reads a field's text, not its value. Run again with --testclient bridge to see whether the reference is lost.",
+		"Через clientmcp читается текст поля, а не значение. Повторите запуск с --testclient bridge, чтобы узнать, потеряна ли ссылка."}
 	unanswered = finding{TestData, Replan,
 		"Put the answer to the model's question in the task.",
 		"Добавьте в задачу ответ на вопрос модели."}
@@ -79,6 +82,8 @@ var byType = map[string]finding{
 	"TokenLimit":         unfinished,
 	"Stuck":              unfinished,
 	"Unverified":         unproved,
+	"UnprovedReference":  unprovedReference,
+	"UnsupportedStep":    cannotRun,
 	"Unanswered":         unanswered,
 	"ReferenceNotChosen": noData,
 }
