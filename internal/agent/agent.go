@@ -34,6 +34,8 @@ type Task struct {
 	Check func(ctx context.Context) error
 	// CheckSeesScreen says that Check itself judges an error dialog that is left open.
 	CheckSeesScreen bool
+	// JudgedLater says that the caller proves the outcome afterwards, so the model is asked for no proof.
+	JudgedLater bool
 	// MaxSteps bounds the model's replies, and MaxTokens, unless zero, their cost.
 	MaxSteps, MaxTokens int
 	// Answer, if not nil, puts the model's question to a person.

@@ -20,6 +20,9 @@ func (a *agent) judge(ctx context.Context) error {
 	if len(a.proof.unchosen) > 0 {
 		return verdict.Errorf(verdict.Failed, "ReferenceNotChosen", "a reference was entered but not chosen in %s", listed(a.proof.unchosen))
 	}
+	if a.task.JudgedLater {
+		return nil
+	}
 	if len(a.task.Expect) == 0 && a.task.Check == nil {
 		return cmp.Or(a.unexpectedFault(ctx), a.proof.verdict())
 	}

@@ -93,6 +93,9 @@ func (a *agent) request(p model.Provider, lean bool) (prompt.Request, error) {
 		Family: string(p.Family), Task: a.Vault.Mask(a.task.Text), Space: space, OneC: a.OneC, TestClient: a.Forms != nil, ReadOnly: a.ReadOnly,
 		History: &a.history, Proof: a.Vault.Mask(a.proof.status()), StepBack: a.stepBack, Lean: lean,
 	}
+	if a.task.JudgedLater && len(a.proof.unchosen) == 0 {
+		request.Proof = "Proof: not needed in this task."
+	}
 	var err error
 	if request.Frame, err = picture.PNG(picture.Resize(a.frame, sent)); err != nil || a.zoom == nil {
 		return request, err

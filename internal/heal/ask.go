@@ -96,8 +96,7 @@ func (h *healer) ask(ctx context.Context, app Application, l loss) ([]executor.E
 	guard := &watch{loss: l, reader: app.Reader, refused: func(why error) { h.refuse(l.index, why) }}
 	err = agent.Run(ctx, agent.Task{
 		Text: text, MaxSteps: maxProposals - h.proposals[l.index], MaxTokens: h.MaxTokens,
-		// The proof is the scenario's own checks, later.
-		Check: func(context.Context) error { return nil },
+		JudgedLater: true,
 	}, agent.Options{
 		Model:    counted{h.Model, func() { h.proposals[l.index]++; h.result.Proposals++ }},
 		Executor: app.Executor(guard), Reader: app.Reader, Journal: app.Journal, Vault: h.Vault, Forms: app.Forms, ClosedAt: app.ClosedAt,

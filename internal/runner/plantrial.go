@@ -48,7 +48,7 @@ func (w *Work) tryCase(ctx context.Context, p Planned, client *model.Client, t *
 	}
 	gaveUp := agent.Run(ctx, agent.Task{
 		Text: p.Task.Text, Answer: p.Task.Answer, MaxSteps: w.Config.Limits.Steps, MaxTokens: w.Config.Limits.Tokens,
-		Check: func(context.Context) error { return nil },
+		JudgedLater: true,
 	}, options)
 	if unavailable, ok := errors.AsType[*model.UnavailableError](gaveUp); ok {
 		return verdict.Errorf(verdict.Broken, "ModelFailure", "%v", unavailable)
