@@ -195,28 +195,38 @@ func TestTheWorkbenchFromATaskToItsHealedReplay(t *testing.T) {
 	u.Press(" ")
 	u.press("summary")
 	u.look("scenarios")
-	u.press(".scenario button")
-	u.ends("Воспроизведение · renamed", "passed", "исправлен")
-	u.See(".diff .removed", "Создать")
-	u.See(".diff .added", "Новый документ")
-	u.look("healed")
-	if h.read("tests/накладная.yaml") != saved {
-		t.Error("the repair was written before it was accepted")
-	}
-	u.press("#accept")
-	u.See("#accepted")
-	if got := h.read("tests/накладная.yaml"); got != strings.NewReplacer("title: Создать", "title: Новый документ", "Накладная №", "Документ поставщика").Replace(saved) {
-		t.Errorf("the accepted file is\n%s", got)
+	passed := 3
+	if os.Getenv("OKO_LONG") == "" {
+		t.Log("set OKO_LONG=1 to heal the scenario too; it takes a minute")
+	} else {
+		u.healsTheReceipt(saved)
+		passed++
 	}
 
 	u.press("nav a[href='#/runs']")
-	u.Until(`document.querySelectorAll(".list li.passed").length === 4`)
+	u.Until(fmt.Sprint(`document.querySelectorAll(".list li.passed").length === `, passed))
 	u.See(".list", hostileTask)
 	u.look("runs")
 	u.Open(report)
 	u.See("h1", hostileTask)
 	u.Until(`$("figure img")?.naturalWidth > 0`)
 	u.look("report")
+}
+
+func (u tester) healsTheReceipt(saved string) {
+	u.press(".scenario button")
+	u.ends("Воспроизведение · renamed", "passed", "исправлен")
+	u.See(".diff .removed", "Создать")
+	u.See(".diff .added", "Новый документ")
+	u.look("healed")
+	if u.h.read("tests/накладная.yaml") != saved {
+		u.h.Error("the repair was written before it was accepted")
+	}
+	u.press("#accept")
+	u.See("#accepted")
+	if got := u.h.read("tests/накладная.yaml"); got != strings.NewReplacer("title: Создать", "title: Новый документ", "Накладная №", "Документ поставщика").Replace(saved) {
+		u.h.Errorf("the accepted file is\n%s", got)
+	}
 }
 
 func TestAPersonTakesTheDesktopOver(t *testing.T) {
