@@ -152,11 +152,14 @@ func (c *Client) assertField(ctx context.Context, step scenarios.Step) (outcome,
 	if err != nil {
 		return outcome{}, err
 	}
-	// A field that cannot take the focus is not being edited.
+	var covered error
 	if _, err = c.focus(ctx, field); err == nil {
 		err = c.commit(ctx, field, nil)
 	} else if isFailure(err) {
-		err = nil
+		// In the active form, a field that cannot take the focus is not being edited.
+		if _, err = c.inFront(ctx, field); isFailure(err) {
+			covered, err = err, nil
+		}
 	}
 	var text string
 	if err == nil {
@@ -164,6 +167,9 @@ func (c *Client) assertField(ctx context.Context, step scenarios.Step) (outcome,
 	}
 	if err == nil {
 		err = c.holds(step, field, text)
+	}
+	if err == nil && covered != nil {
+		err = &UnprovedError{field.caption(), text, "it cannot be committed, since " + covered.Error()}
 	}
 	if err != nil {
 		return outcome{}, err
