@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"image"
 	"slices"
 	"strings"
 
@@ -39,6 +40,12 @@ func (a *agent) isEdit(ctx context.Context, e executor.Evidence, caption string)
 		if slices.ContainsFunc(closingCaptions, func(closing string) bool { return perception.SameText(closing, caption) }) {
 			// In a list of choices «Нет» is a value. Only a dialog's or a form's button takes a window away.
 			return !executor.Covered(e.Before, e.After), nil
+		}
+		if at := e.Point(); at != nil && a.proof.holds() {
+			scene, err := a.Reader.Scan(ctx, e.Before)
+			if clicked, found := scene.At(image.Pt(at.X, at.Y)); err != nil || found && clicked.Role == perception.Tab {
+				return false, err
+			}
 		}
 		closing, err := a.raisedSavePrompt(ctx, e)
 		return !closing, err

@@ -30,6 +30,8 @@ type Dialog struct {
 	Buttons []perception.Element
 	// Message is set for a dialog that only tells or asks: it has nothing to fill in or to choose.
 	Message bool
+	// Alone is set when nothing is behind it: the program consists of this dialog.
+	Alone bool
 }
 
 // Front returns the dialog in front, if there is one.
@@ -37,10 +39,11 @@ func Front(scene perception.Scene) (Dialog, bool) {
 	if len(scene.Dialogs) == 0 {
 		return Dialog{}, false
 	}
-	d := Dialog{Dialog: scene.Dialogs[len(scene.Dialogs)-1], Message: true}
+	d := Dialog{Dialog: scene.Dialogs[len(scene.Dialogs)-1], Message: true, Alone: true}
 	for _, e := range scene.Elements {
 		switch {
 		case e.Covered || !e.Point.In(d.Box):
+			d.Alone = false
 		case e.Role == perception.Field || e.Role == perception.Cell:
 			d.Message = false
 		case e.Role == perception.Button && e.Caption != "":

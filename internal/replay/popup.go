@@ -100,7 +100,7 @@ func (p *player) answerTo(ctx context.Context, dialog meaning.Dialog) (*scenario
 			return &step, err
 		}
 	}
-	if !dialog.IsNotice() || p.scenario.DismissNotices != nil && !*p.scenario.DismissNotices {
+	if !dialog.IsNotice() || dialog.Alone || p.scenario.DismissNotices != nil && !*p.scenario.DismissNotices {
 		return nil, nil
 	}
 	// A message that follows a write is that write's answer, however friendly it sounds.
