@@ -19,7 +19,10 @@ demo:
 test:
 	@scripts/install.sh tools
 	@$(MAKE) --no-print-directory -j2 programs lint
-	CGO_ENABLED=1 go test -race -vet=off -timeout 12m ./...
+	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -v /cmd/)
+	CGO_ENABLED=1 go test -race -vet=off -run InOneProcess ./cmd/oko
+	@# The other tests of the command drive a built binary, and the corpus is too slow under the detector.
+	env go test -vet=off -parallel 4 -timeout 12m ./cmd/oko
 	env go test -vet=off -run Corpus ./perception
 	scripts/wine-test.sh
 

@@ -70,13 +70,6 @@ func (h *home) found(kinds ...string) []string {
 	return files
 }
 
-func longWalk(t *testing.T) {
-	t.Helper()
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("a long walk; OKO_LONG=1 runs it")
-	}
-}
-
 func TestExploreFindsADeadButton(t *testing.T) {
 	h := newHome(t)
 	server := h.serve(shelf, true, "dead-button")
@@ -107,7 +100,7 @@ func TestExploreRefusesBadOptions(t *testing.T) {
 }
 
 func TestExploreResumesAndComparesWithNoBridge(t *testing.T) {
-	longWalk(t)
+	long(t)
 	h := newHome(t)
 	h.serve(shelf, false)
 	h.start("explore", "--base", "trade", "--max-steps", "2").ends(0, "The walk is not finished", "Screens: 3;")
@@ -121,7 +114,7 @@ func TestExploreResumesAndComparesWithNoBridge(t *testing.T) {
 }
 
 func TestExploreTowardAGoal(t *testing.T) {
-	longWalk(t)
+	long(t)
 	h := newHome(t)
 	press := func(x, y int) string { return fmt.Sprintf("click(%d, %d)", x, y) }
 	h.script(say(press(62, 84)), say(press(195, 132)), say(press(192, 122)), say(press(367, 122)), say(`FAIL("the total is wrong")`))
@@ -136,7 +129,7 @@ func TestExploreTowardAGoal(t *testing.T) {
 }
 
 func TestExploreTheSoundBase(t *testing.T) {
-	longWalk(t)
+	long(t)
 	h := newHome(t)
 	server := h.serve("", true)
 	before := server.Snapshot().Digest
@@ -149,7 +142,7 @@ func TestExploreTheSoundBase(t *testing.T) {
 }
 
 func TestExploreFaults(t *testing.T) {
-	longWalk(t)
+	long(t)
 	for name, c := range map[string]struct{ faults, flags, kinds []string }{
 		"reading": {[]string{"error-on-open", "dead-button", "clipped", "overlap"}, nil, []string{"clipped", "dead-command", "error-dialog", "overlap"}},
 		"posting": {[]string{"error-on-post"}, []string{"--allow-writes"}, []string{"error-dialog"}},

@@ -60,14 +60,9 @@ func TestNoWayOfWritingGetsThrough(t *testing.T) {
 	turns = append(append(turns, inMenu...), say("KEY_PRESS(esc)"), say("KEY_PRESS(ctrl+f4)"))
 	turns = append(append(turns, atPrompt...), say(`CLICK("Нет")`), h.click(perception.Cell, "Основной склад"))
 	h.script(append(append(turns, inList...), say("KEY_PRESS(f2+x+tab+esc+enter)"), say(`FAIL("нельзя")`))...)
-	h.start("do", "запиши склад", "--base", "trade").ends(1, "нельзя")
+	h.start("do", "запиши склад", "--base", "trade").ends(1, "нельзя", "more than one key")
 
-	refusals := 0
-	for _, r := range h.model.Requests() {
-		if strings.Contains(r.Last, "this run has no --allow-") {
-			refusals++
-		}
-	}
+	refusals := strings.Count(h.read("console.txt"), "this run has no --allow-")
 	if want := len(refused) + len(inMenu) + len(atPrompt) + len(inList); refusals != want || server.Snapshot().Digest != before {
 		t.Errorf("%d refusals of %d, data changed: %v\n%s", refusals, want, server.Snapshot().Digest != before, h.read("console.txt"))
 	}

@@ -196,3 +196,11 @@ func shared(t *testing.T, name string) string {
 	}
 	return path
 }
+
+// long marks a trial that is too slow for every run of the tests.
+func long(t *testing.T) {
+	t.Helper()
+	if os.Getenv("OKO_LONG") == "" {
+		t.Skip("a long trial; OKO_LONG=1 runs it")
+	}
+}

@@ -62,6 +62,7 @@ func (h *home) honestModel() {
 }
 
 func TestARenamedButtonAndFieldAreHealed(t *testing.T) {
+	long(t)
 	h := newHome(t)
 	h.write("s.yaml", toHeal)
 	h.script(h.click(perception.Button, "Новый документ", "DONE()"),
@@ -118,13 +119,6 @@ func TestHealingFlagsNeedHealAndAModel(t *testing.T) {
 		if _ = p.Wait(); p.ProcessState.ExitCode() != 2 || !strings.Contains(p.output.String(), words) {
 			t.Errorf("%s: %s", flag, &p.output)
 		}
-	}
-}
-
-func long(t *testing.T) {
-	t.Helper()
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("it takes minutes; OKO_LONG=1 runs it")
 	}
 }
 

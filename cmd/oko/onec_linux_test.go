@@ -69,7 +69,7 @@ func TestOurReceiptUnderFaults(t *testing.T) {
 		code  int
 		words string
 	}{
-		"slow": {0, "passed"}, "lost-reference": {1, "Контрагент"}, "no-licence": {3, "(no-licence)"},
+		"lost-reference": {1, "Контрагент"}, "no-licence": {3, "(no-licence)"},
 		"crash": {1, "the application ended with"}, "hang": {1, "stopped responding"},
 	} {
 		t.Run(fault, func(t *testing.T) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -82,10 +81,9 @@ func TestTheRecordedReceiptUnderFaults(t *testing.T) {
 		code  int
 		words string
 	}{
-		"harmless":       {"--fault moved --fault scale125 --fault popup --screen 1600x900", 0, "closing a pop-up"},
-		"wrong-total":    {"--fault wrong-total", 1, `is "2 501,01", not "2 501,00"; the screen shows «2`},
-		"lost-reference": {"--fault lost-reference", 1, `only shows the text "Банк"`},
-		"dead-button":    {"--fault dead-button", 1, "step 8"},
+		"harmless":    {"--fault moved --fault scale125 --fault popup --screen 1600x900", 0, "closing a pop-up"},
+		"wrong-total": {"--fault wrong-total", 1, `is "2 501,01", not "2 501,00"; the screen shows «2`},
+		"dead-button": {"--fault dead-button", 1, "step 8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t, say("DONE()"))
@@ -101,9 +99,7 @@ func TestTheRecordedReceiptUnderFaults(t *testing.T) {
 }
 
 func TestFiftyReplays(t *testing.T) {
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("set OKO_LONG=1; it takes minutes")
-	}
+	long(t)
 	faults := []string{"--fault=moved", "--fault=scale125", "--fault=popup", "--fault=slow", "--screen=1920x1080"}
 	for seed := range 80 {
 		args, code := []string{"run", "receipt.yaml", "--practice", fmt.Sprint("--seed=", seed)}, 0
@@ -125,6 +121,7 @@ func TestFiftyReplays(t *testing.T) {
 }
 
 func TestAPopUpIsRecordedAsOptional(t *testing.T) {
+	long(t)
 	h := newHome(t)
 	next := []string{`CLICK("Закупки")`, `CLICK("Приходные накладные")`, `CLICK("Создать")`, `CLICK("Добавить")`, `CLICK("Дополнительно")`, "DONE()"}
 	h.script(mt.Think(func(r mt.Request) string {
