@@ -60,7 +60,7 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 		}
 		batch = append(batch, step)
 	}
-	return batch, nil
+	return batch, nil //nolint:nilerr // a later step is refused when its turn comes
 }
 
 func mayPress(step scenarios.Step) bool {

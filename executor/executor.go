@@ -143,7 +143,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 	step := steps[0]
 	evidence := Evidence{Step: step, Route: RouteOf(step), Before: before, After: before}
 	if evidence.Failure = Refusal(step, e.o.TestClient != nil); evidence.Failure != nil {
-		return []Evidence{evidence}, nil
+		return []Evidence{evidence}, nil //nolint:nilerr // a refusal is evidence, not a lack of verdict
 	}
 	switch {
 	case evidence.Route == scenarios.ViaTestClient:

@@ -18,8 +18,8 @@ var (
 	objections = wordsOf(`ошиб нельзя невозмож недостат недоступ некоррект неверн неправил запрещ заблок блокиров превыш отказ отклон
 		отсутств сбой исключ нарушен конфликт вниман предупрежд просроч истек устарел заполнит укажит выберит обязат должен должн
 		error fail cannot invalid incorrect denied unable warning exceed insufficient missing wrong required must locked expired`)
-	// A script error begins with its module and line.
-	scriptError = regexp.MustCompile(`\(\d+(,\d+)?\)\}`)
+	// A script error begins with its module and line. «Деление на» alone is a part of other words.
+	scriptError = regexp.MustCompile(`\(\d+(,\d+)?\)\}|(^|\s)[Дд]еление на (0|ноль|нуль)`)
 	negations   = wordsOf(`не нет ни not no t`)
 )
 
