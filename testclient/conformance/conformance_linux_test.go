@@ -105,14 +105,12 @@ func TestFormsAndDialogs(t *testing.T) {
 func TestRejectedTextIsNoValue(t *testing.T) {
 	long(t)
 	onBoth(t, func(c client) {
-		if c.backEnd == onec.BridgeBackEnd {
-			c.Skip("a known gap: the practice base gives the bridge a date field's typed text as its value, and the check passes")
-		}
 		c.passes(newReceipt, `activateElement, element: {title: Срок оплаты}`)
 		must(c.T, c.Desktop.Type(c.Context(), "31.02.2026\t"))
 		must(c.T, c.Desktop.Sync(c.Context()))
 		results, err := c.run(`assertField, formName: Документ.ПоступлениеТоваровУслуг.Форма.ФормаДокументаТовары, field: {title: Срок оплаты}, expected: 31.02.2026`)
-		if !errors.As(err, new(*clientmcp.UnprovedError)) {
+		refuted := c.backEnd == onec.BridgeBackEnd && err == nil && !results[0].Passed
+		if !refuted && !errors.As(err, new(*clientmcp.UnprovedError)) {
 			c.Errorf("%+v, %v", results, err)
 		}
 	})

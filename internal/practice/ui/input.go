@@ -49,9 +49,9 @@ func (in *Input) Text() string {
 	return cmp.Or(in.lostText, in.app().Present(in.Def, in.Value()))
 }
 
-// Presentation is what TestClient reads: for a reference its value, whatever is shown.
+// Presentation is what TestClient reads: for a reference or a date its value, whatever is shown.
 func (in *Input) Presentation() string {
-	if in.Def.IsRef() {
+	if in.Def.IsRef() || in.Def.IsDate() {
 		return in.app().Present(in.Def, in.Value())
 	}
 	return in.Text()
