@@ -4,6 +4,9 @@ SHELL := bash
 # Only the race detector needs cgo. One setting elsewhere lets the checks share their compiled packages.
 export CGO_ENABLED := 0
 
+# The other packages are the same code on both systems.
+WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
+
 .PHONY: build demo test test-long lint programs bench model
 
 build:
@@ -34,8 +37,8 @@ lint:
 	@scripts/install.sh tools
 	env go vet ./...
 	env golangci-lint run
-	GOOS=windows go vet ./...
-	GOOS=windows golangci-lint run
+	GOOS=windows go vet $(WINDOWS_PACKAGES)
+	GOOS=windows golangci-lint run $(WINDOWS_PACKAGES)
 
 programs:
 	@scripts/install.sh test

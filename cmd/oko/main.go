@@ -15,6 +15,7 @@ import (
 
 	"oko/internal/practice"
 	"oko/internal/secret"
+	"oko/internal/terminal"
 	"oko/internal/verdict"
 )
 
@@ -29,6 +30,7 @@ func main() {
 		// Started with 1C's command line, this binary is the practice base's platform.
 		os.Exit(practice.Main(ctx, os.Args[1:], os.Stderr))
 	}
+	terminal.Prepare()
 	os.Exit(newCLI(os.Stdin, os.Stdout, os.Stderr, os.LookupEnv).run(ctx, os.Args[1:]))
 }
 

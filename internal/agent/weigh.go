@@ -77,7 +77,7 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 		a.proof.failed(e.Step, a.masked(e.Failure))
 		a.stepBack = "A check has failed."
 		t.notef("Check failed: %s.", a.Vault.MaskReading(e.Failure.Error()))
-		return nil
+		return nil //nolint:nilerr // a failed check is a fact for the model
 	}
 	already, err := a.wasSoAtStart(ctx, e.Step)
 	a.proof.passed(e.Step, !already)

@@ -58,7 +58,7 @@ func (r *Recorder) Add(ctx context.Context, e executor.Evidence) error {
 		r.waited = time.Since(r.pendingSince)
 	}
 	if e.Failure != nil || e.Step.Action == scenarios.Wait {
-		return nil
+		return nil //nolint:nilerr // a step that failed is left out
 	}
 	err := r.flush(ctx, e.Before)
 	r.pending, r.pendingSince = &e, time.Now()

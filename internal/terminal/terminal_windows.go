@@ -1,10 +1,10 @@
-package main
+package terminal
 
 import "golang.org/x/sys/windows"
 
 // A Windows console shows escape sequences as text until it is told otherwise. Cyrillic needs no such step:
 // Go writes to a console in UTF-16, whatever its code page.
-func init() {
+func prepare() {
 	for _, stream := range []windows.Handle{windows.Stdout, windows.Stderr} {
 		var mode uint32
 		if windows.GetConsoleMode(stream, &mode) == nil {
