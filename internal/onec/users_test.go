@@ -99,6 +99,7 @@ func TestUserIsRecordedFirstAndRemovedAfterCancellation(t *testing.T) {
 }
 
 func TestFailedRemovalIsAnErrorAndIsSweptLater(t *testing.T) {
+	//nolint:unparam // the table fixes the signature
 	for name, fault := range map[string]func(context.Context) (json.RawMessage, error){
 		"refused":     func(context.Context) (json.RawMessage, error) { return nil, errors.New("503") },
 		"unconfirmed": func(context.Context) (json.RawMessage, error) { return json.RawMessage(`{"ok": true}`), nil },
