@@ -4,6 +4,9 @@ SHELL := bash
 # Only the race detector needs cgo. One setting elsewhere lets the checks share their compiled packages.
 export CGO_ENABLED := 0
 
+# The race detector makes loops over pixels ten times slower, so it runs only the concurrent tests of these.
+PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conformance \
+	$(addprefix oko/internal/,agent doctor practice practice/screen review)
 # The other packages are the same code on both systems.
 WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
 
@@ -22,11 +25,9 @@ demo:
 test:
 	@scripts/install.sh tools
 	@$(MAKE) --no-print-directory -j2 programs lint
-	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -v /cmd/)
-	CGO_ENABLED=1 go test -race -vet=off -run InOneProcess ./cmd/oko
-	@# The other tests of the command drive a built binary, and the corpus is too slow under the detector.
-	env go test -vet=off -parallel 4 -timeout 12m ./cmd/oko
-	env go test -vet=off -run Corpus ./perception
+	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -vxF $(addprefix -e ,$(PIXEL_PACKAGES)))
+	CGO_ENABLED=1 go test -race -vet=off -run 'InOneProcess|NotReadAgain' ./cmd/oko ./perception
+	env go test -vet=off -parallel 4 -timeout 12m $(PIXEL_PACKAGES)
 	scripts/wine-test.sh
 
 # The trials behind the figures in docs/. They take about an hour.
