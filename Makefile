@@ -26,7 +26,7 @@ test:
 	@scripts/install.sh tools
 	@$(MAKE) --no-print-directory -j2 programs lint
 	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -vxF $(addprefix -e ,$(PIXEL_PACKAGES)))
-	CGO_ENABLED=1 go test -race -vet=off -run 'InOneProcess|NotReadAgain' ./cmd/oko ./perception
+	CGO_ENABLED=1 go test -race -vet=off -run 'InOneProcess|FollowsTheLayout' ./cmd/oko ./perception
 	env go test -vet=off -parallel 4 -timeout 12m $(PIXEL_PACKAGES)
 	scripts/wine-test.sh
 
