@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -159,7 +160,7 @@ func (c *cli) validateCommand() *cobra.Command {
 
 func validate(path string) (err error) {
 	switch {
-	case filepath.Base(path) == config.FileName:
+	case strings.EqualFold(filepath.Base(path), config.FileName):
 		_, err = config.Load(path)
 	case onec.IsWorkerFile(path):
 		_, err = onec.LoadWorker(path)

@@ -42,15 +42,20 @@ func newWineHome(t *testing.T, programs string) wineHome {
 	return h
 }
 
-// start sends the output to a file: Wine's helpers would keep a pipe open.
 func (h wineHome) start(args ...string) *exec.Cmd {
+	h.Helper()
+	return h.command(append(args, "--out", "итоги 1", "--timeout", "2m")...)
+}
+
+// command sends the output to a file: Wine's helpers would keep a pipe open.
+func (h wineHome) command(args ...string) *exec.Cmd {
 	h.Helper()
 	console, err := os.Create(filepath.Join(h.dir, "console.txt"))
 	if err != nil {
 		h.Fatal(err)
 	}
 	defer func() { _ = console.Close() }()
-	oko := exec.CommandContext(h.Context(), "wine", append(append([]string{h.programs + "/oko.exe"}, args...), "--out", "итоги 1", "--timeout", "2m")...)
+	oko := exec.CommandContext(h.Context(), "wine", append([]string{h.programs + "/oko.exe"}, args...)...)
 	oko.Dir, oko.Env, oko.Stdout, oko.Stderr = h.dir, h.env, console, console
 	if err := oko.Start(); err != nil {
 		h.Fatal(err)
@@ -94,6 +99,18 @@ func TestWine(t *testing.T) {
 		summary := h.ends(h.start("demo", "--desktop", "current"), 0, "passed", "Накладная №")
 		if strings.Contains(h.read("console.txt"), "did not close") || summary.TestClientBatches == 0 {
 			t.Errorf("%+v\n%s", summary, h.read("console.txt"))
+		}
+	})
+
+	t.Run("doctor", func(t *testing.T) {
+		long(t)
+		for mode, code := range map[string]int{"current": 0, "hidden": 3} {
+			h := newWineHome(t, programs)
+			oko := h.command("doctor", "--live", "--practice", "--desktop", mode)
+			if _ = oko.Wait(); oko.ProcessState.ExitCode() != code {
+				t.Errorf("%s: %v\n%s", mode, oko.ProcessState, h.read("console.txt"))
+			}
+			h.contains(h.read("console.txt"), "current")
 		}
 	})
 

@@ -45,7 +45,11 @@ func (c *Conn) Move(to image.Point) error {
 	})
 }
 
-// Click presses and releases a button count times, with no time in between.
+// pressGap, in milliseconds, gives each press of a series its own timestamp. The window manager releases a held
+// press by its time, and may swallow the next one if that is the same.
+const pressGap = 5
+
+// Click presses and releases a button count times, in quick succession.
 func (c *Conn) Click(ctx context.Context, b Button, count int) error {
 	if err := c.click(b, count); err != nil {
 		return err
@@ -55,8 +59,9 @@ func (c *Conn) Click(ctx context.Context, b Button, count int) error {
 
 func (c *Conn) click(b Button, count int) error {
 	return c.send(func() {
-		for range count {
-			c.fake(xproto.ButtonPress, byte(b))
+		for i := range count {
+			// The server itself waits, so a busy Oko cannot stretch a double click.
+			xtest.FakeInput(c.x, xproto.ButtonPress, byte(b), uint32(min(i, 1)*pressGap), xproto.WindowNone, 0, 0, 0)
 			c.fake(xproto.ButtonRelease, byte(b))
 		}
 	})
