@@ -159,3 +159,19 @@ func TestBadInputIsRefusedAndSendsNothing(t *testing.T) {
 		t.Errorf("the program got %v", events)
 	}
 }
+
+func TestNoPressOfAQuickSeriesIsLost(t *testing.T) {
+	t.Parallel()
+	d, ctx := open(t, Options{}), bounded(t)
+	x := openXev(t, d)
+	const series = 30 // xev's log of more would not be kept whole
+	for i := range series {
+		// Each at a new place, or it would wait for the last to be forgotten.
+		at := x.bounds.Min
+		at.X, at.Y = at.X+15+30*(i%15), at.Y+15+30*(i/15)
+		must(t, d.Click(ctx, at, Left, 3))
+	}
+	if presses := len(only(x.take(t), "ButtonPress")); presses != 3*series {
+		t.Errorf("the program got %d presses of %d", presses, 3*series)
+	}
+}
