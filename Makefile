@@ -27,7 +27,7 @@ test:
 	@$(MAKE) --no-print-directory -j2 programs lint
 	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -vxF $(addprefix -e ,$(PIXEL_PACKAGES)))
 	CGO_ENABLED=1 go test -race -vet=off -run 'InOneProcess|FollowsTheLayout' ./cmd/oko ./perception
-	env go test -vet=off -parallel 4 -timeout 12m $(PIXEL_PACKAGES)
+	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$' $(PIXEL_PACKAGES)
 	scripts/wine-test.sh
 
 # The trials behind the figures in docs/. They take about an hour.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"testing"
 )
 
@@ -22,9 +21,7 @@ func TestClientMCPRefusesBeforeAnythingStarts(t *testing.T) {
 }
 
 func TestReceiptOnBothBackEnds(t *testing.T) {
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("set OKO_LONG=1 to run it")
-	}
+	long(t)
 	for backEnd, whenLost := range map[string]int{"bridge": 1, "clientmcp": 4} {
 		for _, file := range []string{"ours", "the bridge's"} {
 			t.Run(backEnd+" "+file, func(t *testing.T) {

@@ -60,7 +60,7 @@ func TestNoWayOfWritingGetsThrough(t *testing.T) {
 	turns = append(append(turns, inMenu...), say("KEY_PRESS(esc)"), say("KEY_PRESS(ctrl+f4)"))
 	turns = append(append(turns, atPrompt...), say(`CLICK("Нет")`), h.click(perception.Cell, "Основной склад"))
 	h.script(append(append(turns, inList...), say("KEY_PRESS(f2+x+tab+esc+enter)"), say(`FAIL("нельзя")`))...)
-	h.start("do", "запиши склад", "--base", "trade").ends(1, "нельзя", "more than one key")
+	h.start("do", "запиши склад", "--base", "trade").ends(1, "нельзя", `"f2+x+tab+esc+enter" is not a key`)
 
 	refusals := strings.Count(h.read("console.txt"), "this run has no --allow-")
 	if want := len(refused) + len(inMenu) + len(atPrompt) + len(inList); refusals != want || server.Snapshot().Digest != before {

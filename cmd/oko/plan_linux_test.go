@@ -93,9 +93,7 @@ func TestAPlanKeepsTheCaseThatFails(t *testing.T) {
 }
 
 func TestAPlanResumesAndCatchesFaults(t *testing.T) {
-	if os.Getenv("OKO_LONG") == "" {
-		t.Skip("set OKO_LONG=1; it takes minutes")
-	}
+	long(t)
 	h := planning(t)
 	h.write("oko.yaml", "waits: {reaction: 3s}\n")
 	waiting := make(chan struct{})

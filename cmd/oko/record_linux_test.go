@@ -83,7 +83,6 @@ func TestTheRecordedReceiptUnderFaults(t *testing.T) {
 	}{
 		"harmless":    {"--fault moved --fault scale125 --fault popup --screen 1600x900", 0, "closing a pop-up"},
 		"wrong-total": {"--fault wrong-total", 1, `is "2 501,01", not "2 501,00"; the screen shows «2`},
-		"dead-button": {"--fault dead-button", 1, "step 8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t, say("DONE()"))

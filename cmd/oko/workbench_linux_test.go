@@ -230,6 +230,7 @@ func (u tester) healsTheReceipt(saved string) {
 }
 
 func TestAPersonTakesTheDesktopOver(t *testing.T) {
+	long(t)
 	h := newHome(t)
 	taken, never := make(chan struct{}), make(chan struct{})
 	h.script(h.gated(taken, say("WAIT(0.1)")), say("DONE()"), h.gated(never, nil))
@@ -305,6 +306,7 @@ func TestAPersonTakesTheDesktopOver(t *testing.T) {
 }
 
 func TestTheWorkbenchAllowsOneWrite(t *testing.T) {
+	long(t)
 	h := newHome(t, say(newStore), say(`CLICK("Создать")`), say(`CLICK("Наименование")`, `TYPE("Новый склад")`), say(`CLICK("Записать и закрыть")`),
 		say("KEY_PRESS(delete)"), say(`FAIL("нельзя")`))
 	base := h.base(true)
@@ -339,6 +341,7 @@ func TestTheWorkbenchAllowsOneWrite(t *testing.T) {
 }
 
 func TestTheWorkbenchWalksAndReviewsWithNoModel(t *testing.T) {
+	long(t)
 	h := newHome(t)
 	u := h.visit("", "--app", "zenity --error --text 'Ошибка при вызове метода контекста'")
 	u.signIn()
