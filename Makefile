@@ -4,7 +4,7 @@ SHELL := bash
 # Only the race detector needs cgo. One setting elsewhere lets the checks share their compiled packages.
 export CGO_ENABLED := 0
 
-# The race detector makes loops over pixels ten times slower, so it runs only the concurrent tests of these.
+# The race detector makes loops over pixels ten times slower, so these run without it, but for their concurrent tests.
 PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conformance \
 	$(addprefix oko/internal/,agent doctor practice practice/screen review)
 # The other packages are the same code on both systems.
@@ -26,13 +26,14 @@ test:
 	@scripts/install.sh tools
 	@$(MAKE) --no-print-directory -j2 programs lint
 	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -vxF $(addprefix -e ,$(PIXEL_PACKAGES)))
-	CGO_ENABLED=1 go test -race -vet=off -run 'InOneProcess|FollowsTheLayout' ./cmd/oko ./perception
+	CGO_ENABLED=1 go test -race -vet=off -run FollowsTheLayout ./perception
 	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$' $(PIXEL_PACKAGES)
 	scripts/wine-test.sh
 
 # The trials behind the figures in docs/. They take about an hour.
 test-long: programs
 	OKO_LONG=1 go test -timeout 3h ./...
+	CGO_ENABLED=1 go test -race -run InOneProcess ./cmd/oko
 
 lint:
 	@scripts/install.sh tools

@@ -72,8 +72,10 @@ func (c *Conn) Capture(into *image.RGBA) error {
 	})
 }
 
-// toRGBA converts the server's BGRX pixels, eight at a time while it can.
+// toRGBA converts the server's BGRX pixels, many at a time while it can.
 func toRGBA(dst, src []byte) {
+	done := convertBlocks(dst, src)
+	dst, src = dst[done:], src[done:]
 	for ; len(src) >= 32 && len(dst) >= 32; dst, src = dst[32:], src[32:] {
 		convertPair(dst[0:8], src[0:8])
 		convertPair(dst[8:16], src[8:16])

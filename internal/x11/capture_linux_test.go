@@ -14,7 +14,7 @@ import (
 )
 
 func TestToRGBAKeepsEveryPixelInPlace(t *testing.T) {
-	for pixels := range 20 {
+	for pixels := range 60 {
 		var src, want []byte
 		for i := range byte(pixels) {
 			src, want = append(src, 4*i, 4*i+1, 4*i+2, 4*i+3), append(want, 4*i+2, 4*i+1, 4*i, 0xff)
