@@ -136,13 +136,8 @@ func (r *Reader) reread(ctx context.Context, rows []*textRow, passes []pass) err
 	for _, row := range rows {
 		pieces = append(pieces, row.pieces...)
 	}
-	results, errs := make([][][]tesseract.Word, len(passes)), make([]error, len(passes))
-	var reading sync.WaitGroup
-	for i, how := range passes {
-		reading.Go(func() { results[i], errs[i] = r.readPieces(ctx, pieces, how) })
-	}
-	reading.Wait()
-	if err := cmp.Or(errs...); err != nil {
+	results, err := r.readInPasses(ctx, pieces, passes)
+	if err != nil {
 		return err
 	}
 	for i, readings := range results {
@@ -152,4 +147,15 @@ func (r *Reader) reread(ctx context.Context, rows []*textRow, passes []pass) err
 		}
 	}
 	return nil
+}
+
+// readInPasses reads the pieces in each pass, side by side.
+func (r *Reader) readInPasses(ctx context.Context, pieces []piece, passes []pass) ([][][]tesseract.Word, error) {
+	results, errs := make([][][]tesseract.Word, len(passes)), make([]error, len(passes))
+	var reading sync.WaitGroup
+	for i, how := range passes {
+		reading.Go(func() { results[i], errs[i] = r.readPieces(ctx, pieces, how) })
+	}
+	reading.Wait()
+	return results, cmp.Or(errs...)
 }

@@ -1,12 +1,10 @@
 package perception
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"oko/perception/internal/phrase"
@@ -31,7 +29,7 @@ type reading struct {
 	size       int
 }
 
-// spell adds a reading in each pass to each spelling. The passes run side by side.
+// spell adds a reading in each pass to each spelling.
 func (r *Reader) spell(ctx context.Context, s *scan, spellings []*spelling, passes ...pass) error {
 	var pieces []piece
 	for _, one := range spellings {
@@ -39,13 +37,8 @@ func (r *Reader) spell(ctx context.Context, s *scan, spellings []*spelling, pass
 			pieces = append(pieces, s.rows[line[0].Line].pieces...)
 		}
 	}
-	results, errs := make([][][]tesseract.Word, len(passes)), make([]error, len(passes))
-	var reading sync.WaitGroup
-	for i, how := range passes {
-		reading.Go(func() { results[i], errs[i] = r.readPieces(ctx, pieces, how) })
-	}
-	reading.Wait()
-	if err := cmp.Or(errs...); err != nil {
+	results, err := r.readInPasses(ctx, pieces, passes)
+	if err != nil {
 		return err
 	}
 	for i, readings := range results {
