@@ -126,7 +126,7 @@ func TestHealingUnderEveryFault(t *testing.T) {
 	t.Parallel()
 	store := scenario("action: openNavigationLink, link: e1cib/list/Справочник.Склады",
 		"action: selectTableRow, table: {}, row: {Наименование: Основной склад}", "action: click, button: {title: Закрыть}")
-	post := scenario(openReceipts, "action: selectTableRow, table: {}, row: {Контрагент: Банк}", "action: click, button: {title: Провести и закрыть}",
+	post := scenario(openReceipts, "action: selectTableRow, table: {}, row: {Контрагент: Альфа-Снаб}", "action: click, button: {title: Провести и закрыть}",
 		"action: click, button: {title: Создать}")
 	for faults, c := range map[string]struct {
 		scenario string
