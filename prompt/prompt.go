@@ -36,7 +36,9 @@ type Request struct {
 	Proof string
 	// StepBack, when set, is the reason for the model to reconsider its plan.
 	StepBack string
-	Zoom     *Zoom
+	// NoStepBack states that reason and asks for no review; the request then never mentions one.
+	NoStepBack bool
+	Zoom       *Zoom
 	// Frame is the current screen, as PNG. It is the request's last image.
 	Frame []byte
 	// Lean leaves out past screenshots, for a server that cannot take them.

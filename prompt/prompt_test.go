@@ -90,6 +90,16 @@ func TestOptionalParts(t *testing.T) {
 	}
 }
 
+func TestWithoutStepBackOnlyItsReasonIsLeft(t *testing.T) {
+	mention := regexp.MustCompile(`(?i)step ?back`)
+	for _, f := range family.All() {
+		text, _, _ := build(t, prompt.Request{Family: string(f), OneC: true, TestClient: true, StepBack: "You are stuck.", NoStepBack: true})
+		if mention.MatchString(text) || !strings.Contains(text, "You are stuck.\nThe screen now:") {
+			t.Errorf("%s: %s", f, text)
+		}
+	}
+}
+
 // What a prompt teaches, the parser must accept.
 func TestEveryVerbTaughtIsParsed(t *testing.T) {
 	taught := regexp.MustCompile(`(?m)^(.*[)}]) - `)

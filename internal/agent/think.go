@@ -91,7 +91,7 @@ func (a *agent) request(p model.Provider, lean bool) (prompt.Request, error) {
 	sent, space := p.Geometry(screen)
 	request := prompt.Request{
 		Family: string(p.Family), Task: a.Vault.Mask(a.task.Text), Space: space, OneC: a.OneC, TestClient: a.Forms != nil, ReadOnly: a.ReadOnly,
-		History: &a.history, Proof: a.Vault.Mask(a.proof.status()), StepBack: a.stepBack, Lean: lean,
+		History: &a.history, Proof: a.Vault.Mask(a.proof.status()), StepBack: a.stepBack, NoStepBack: p.NoStepBack, Lean: lean,
 	}
 	if a.task.JudgedLater && len(a.proof.unchosen) == 0 {
 		request.Proof = "Proof: not needed in this task."

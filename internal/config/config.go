@@ -39,6 +39,8 @@ type Config struct {
 	Runs   string `json:"runs"`
 	Limits Limits `json:"limits"`
 	Waits  Waits  `json:"waits"`
+	// StepBack lets requests ask the model to review its plan.
+	StepBack bool `json:"stepBack"`
 	// Env is added to the environment of the application under test.
 	Env       map[string]string `json:"env"`
 	Tesseract []string          `json:"tesseract"`
@@ -87,6 +89,8 @@ func Load(path string) (Config, error) {
 		Runs:   "oko-runs",
 		Limits: Limits{Steps: 50, Time: Duration{15 * time.Minute}},
 		Server: defaultServer,
+
+		StepBack: true,
 	}
 	if path == "" {
 		if _, err := os.Lstat(FileName); errors.Is(err, fs.ErrNotExist) {

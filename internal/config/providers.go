@@ -96,6 +96,7 @@ func (c Config) Models(flags ModelFlags, getenv func(string) string, vault *secr
 		if err != nil {
 			problems = append(problems, fmt.Errorf("model %s: %w", p.Model, err))
 		}
+		resolved.NoStepBack = !c.StepBack
 		providers = append(providers, resolved)
 	}
 	return providers, errors.Join(problems...)

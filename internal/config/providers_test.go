@@ -69,3 +69,13 @@ func TestUnusableModelSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestStepBackIsOnUnlessTheFileTurnsItOff(t *testing.T) {
+	env := environment{"OPENAI_BASE_URL": "http://env/v1", "OPENAI_MODEL": "m"}
+	for file, off := range map[string]bool{"": false, "stepBack: true": false, "stepBack: false": true} {
+		providers, err := mustLoad(t, file).Models(ModelFlags{}, env.get, env.vault())
+		if err != nil || providers[0].NoStepBack != off {
+			t.Errorf("%q: %+v, %v", file, providers, err)
+		}
+	}
+}

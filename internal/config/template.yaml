@@ -36,6 +36,9 @@ limits:
   time: 15m
   tokens: 0     # 0 is no limit
 
+# With false, the model is never asked to review its plan before it acts.
+# stepBack: true
+
 # waits:
 #   startup: 30s    # for the first window; 2m for 1C
 #   quiet: 150ms    # of a still screen after input; doubled after a click or a key

@@ -65,7 +65,7 @@ func checkModel(ctx context.Context, p model.Provider, screen image.Point, tell 
 	var answers []scenarios.Point
 	for i, m := range marks {
 		answer, err := client.Ask(ctx, func(model.Provider, bool) ([]prompt.Message, error) {
-			return prompt.Build(prompt.Request{Family: string(p.Family), Task: "Click the centre of the " + m.name + " square.", Space: space, Frame: frame})
+			return prompt.Build(prompt.Request{Family: string(p.Family), Task: "Click the centre of the " + m.name + " square.", Space: space, Frame: frame, NoStepBack: p.NoStepBack})
 		})
 		if err != nil {
 			say(Finding{Level: Problem, Detail: "a request with an image fails: " + err.Error(), Fix: "check the address and the key, and that this model takes images"})

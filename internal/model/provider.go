@@ -22,6 +22,8 @@ type Provider struct {
 	MaxTokens int
 	// Body holds extra fields of the request, such as a vendor's switch for thinking.
 	Body map[string]json.RawMessage
+	// NoStepBack keeps StepBack out of the requests.
+	NoStepBack bool
 }
 
 // Geometry returns the size at which a screen is sent, and the range of the model's coordinates on it.
