@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"oko/internal/about"
 	"oko/internal/strictyaml"
 	"oko/internal/textfile"
 )
@@ -16,7 +17,7 @@ const (
 	maxFileBytes = 1 << 20
 	// maxStageBytes bounds all the files that one file names as its stages.
 	maxStageBytes = 16 << 20
-	formatVersion = 1
+	formatVersion = about.ScenarioFormat
 )
 
 type (

@@ -66,8 +66,7 @@ type exit int
 
 func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
-// run returns the exit code. An error that is not a verdict is bad usage: nothing was started.
-func (c *cli) run(ctx context.Context, args []string) int {
+func (c *cli) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "oko",
 		Short: "Oko tests 1C:Enterprise applications, and any desktop program, by sight",
@@ -77,6 +76,14 @@ func (c *cli) run(ctx context.Context, args []string) int {
 	}
 	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
 		c.planCommand(), c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
+	c.addVersion(root)
+	c.addCompletions(root)
+	return root
+}
+
+// run returns the exit code. An error that is not a verdict is bad usage: nothing was started.
+func (c *cli) run(ctx context.Context, args []string) int {
+	root := c.root()
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)

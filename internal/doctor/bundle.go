@@ -11,12 +11,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
+	"oko/internal/about"
 	"oko/internal/excerpt"
 	"oko/internal/picture"
 	"oko/internal/report"
@@ -83,10 +82,8 @@ func (b *bundle) addFrame(subject string, frame *image.RGBA) {
 
 // addVersions leaves the bridge's version to the findings, and the platform's to its path in processes.json.
 func (b *bundle) addVersions(ctx context.Context, p Patient) {
-	versions := map[string]string{"go": runtime.Version(), "system": runtime.GOOS + "/" + runtime.GOARCH, "desktop": p.Desktop.Mode.String()}
-	if build, ok := debug.ReadBuildInfo(); ok {
-		versions["oko"] = build.Main.Version
-	}
+	build := about.This()
+	versions := map[string]string{"oko": build.Version(), "go": build.Go, "system": build.System, "desktop": p.Desktop.Mode.String()}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	command := slices.Clone(p.Tesseract)

@@ -7,13 +7,13 @@ import (
 	"embed"
 	"encoding/json"
 	"net/http"
-	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"oko/internal/about"
 	"oko/internal/jobs"
 	"oko/internal/server"
 )
@@ -44,12 +44,7 @@ type service struct {
 	server *sdk.Server
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
+func version() string { return about.This().Version() }
 
 func newServer(queue *jobs.Queue, caller *jobs.Caller) *sdk.Server {
 	s := &service{queue, caller, sdk.NewServer(&sdk.Implementation{Name: "oko", Version: version()}, &sdk.ServerOptions{Instructions: text("server")})}

@@ -116,11 +116,7 @@ func FindBase(name string, configured map[string]Base, databasesFile string, h H
 		return Base{}, errors.New("the name of the base is empty")
 	}
 	var known, looked []string
-	for _, list := range []source{
-		func() ([]listed, []string, error) { return configuredBases(configured), []string{"oko.yaml"}, nil },
-		func() ([]listed, []string, error) { return h.testDatabases(databasesFile) },
-		h.infobases,
-	} {
+	for _, list := range h.sources(configured, databasesFile) {
 		bases, places, err := list()
 		if err != nil {
 			return Base{}, fmt.Errorf("look for the base %q: %w", name, err)
@@ -134,6 +130,26 @@ func FindBase(name string, configured map[string]Base, databasesFile string, h H
 		}
 	}
 	return Base{}, fmt.Errorf("no base is named %q (looked in %s)%s", name, strings.Join(looked, ", "), suggest(name, known))
+}
+
+// BaseNames lists the names that FindBase knows, passing over a list that cannot be read.
+func BaseNames(configured map[string]Base, databasesFile string, h Host) []string {
+	var names []string
+	for _, list := range h.sources(configured, databasesFile) {
+		bases, _, _ := list()
+		for _, entry := range bases {
+			names = append(names, entry.names...)
+		}
+	}
+	return names
+}
+
+func (h Host) sources(configured map[string]Base, databasesFile string) []source {
+	return []source{
+		func() ([]listed, []string, error) { return configuredBases(configured), []string{"oko.yaml"}, nil },
+		func() ([]listed, []string, error) { return h.testDatabases(databasesFile) },
+		h.infobases,
+	}
 }
 
 func configuredBases(configured map[string]Base) []listed {

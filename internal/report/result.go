@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/image/bmp"
 
+	"oko/internal/about"
 	"oko/internal/heal"
 	"oko/internal/journal"
 	"oko/internal/junit"
@@ -146,6 +147,7 @@ type Artifacts struct {
 // worker is worker.json, the report of the bridge's worker.
 type worker struct {
 	SchemaVersion int            `json:"schemaVersion"`
+	OkoVersion    string         `json:"okoVersion"`
 	OK            bool           `json:"ok"`
 	RunID         string         `json:"runId"`
 	Status        verdict.Status `json:"status"`
@@ -257,7 +259,8 @@ var backends = map[string]string{"linux": "xvfb", "windows": "windowsDesktop"}
 func workerOf(r Run, s Summary) worker {
 	ok := r.Reason == nil
 	w := worker{
-		SchemaVersion: 1, OK: ok, RunID: r.ID, Status: s.Status, Backend: backends[runtime.GOOS], Scenario: r.Scenario,
+		SchemaVersion: about.ResultsFormat, OkoVersion: about.This().Version(),
+		OK: ok, RunID: r.ID, Status: s.Status, Backend: backends[runtime.GOOS], Scenario: r.Scenario,
 		StartedAt: r.Began, FinishedAt: r.Ended, DurationMs: s.DurationMs, Processes: r.Processes,
 		ManagerResult: stepResults{OK: ok, Status: s.Status, Name: r.Name, Count: len(r.Steps), Steps: append([]journal.Step{}, r.Steps...)},
 		Server:        r.Stages, Progress: r.Events, Artifacts: s.Artifacts, Error: r.Reason,

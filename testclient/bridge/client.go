@@ -15,11 +15,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"oko/internal/about"
 	"oko/scenarios"
 	"oko/testclient"
 )
 
-const contractVersion = 2
+const contractVersion = about.BridgeContract
 
 // Manager is a running test manager process.
 type Manager interface {
