@@ -10,12 +10,20 @@ PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conforma
 # The other packages are the same code on both systems.
 WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
 
-.PHONY: build demo test test-long lint programs bench model
+.PHONY: build dist test-install demo test test-long lint programs bench model
 
 build:
 	@scripts/install.sh run
 	env go build -o bin/oko ./cmd/oko
 	GOOS=windows go build -o bin/oko.exe ./cmd/oko
+
+dist:
+	@scripts/install.sh dist
+	@scripts/dist.sh
+
+# Installs the package and follows the README in fresh minimal Debians. It needs root and debootstrap.
+test-install: dist
+	scripts/fresh-debian.sh
 
 demo:
 	@scripts/install.sh run

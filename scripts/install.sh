@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian or Ubuntu: `run` is what Oko needs, `test` the programs that its tests drive,
-# and `tools` Go and the linter.
+# `tools` Go and the linter, and `dist` what packs a release.
 # Packages go through apt. Go and the linter go into .cache/, where the Makefile looks first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,7 +11,7 @@ declare -A go_sha256=(
 	[arm64]=02b36b6787b3ac767668f630e2998df45a3b1f9ffee08d1bf3ef6487cd658d99
 )
 lint_version=2.12.2
-run_packages=(xvfb openbox x11-xkb-utils xkb-data fonts-dejavu-core tesseract-ocr tesseract-ocr-rus tesseract-ocr-eng)
+mapfile -t run_packages <packaging/depends
 # The race detector needs a C compiler; the rest are the real programs that the tests drive.
 test_packages=(gcc libc6-dev mousepad zenity x11-utils xdotool adwaita-icon-theme librsvg2-common)
 wine_packages=(wine wine64 fonts-wine gcc-mingw-w64-x86-64-win32)
@@ -37,14 +37,16 @@ packages() {
 toolchain() {
 	go list -m >/dev/null 2>&1 && return
 	packages ca-certificates curl unzip
-	local arch name
+	local arch name proxy=${GOPROXY:-}
 	arch=$(dpkg --print-architecture)
 	[[ -v go_sha256[$arch] ]] || die "install Go $go_version or later for $arch, and run this again"
 	name=v0.0.1-go$go_version.linux-$arch
 	say "installing Go $go_version into .cache/go"
 	rm -rf .cache/go .cache/download
 	mkdir -p .cache/download
-	curl -fsSL "https://proxy.golang.org/golang.org/toolchain/@v/$name.zip" -o .cache/download/go.zip
+	proxy=${proxy%%[,|]*}
+	[[ $proxy == *://* ]] || proxy=https://proxy.golang.org
+	curl -fsSL "${proxy%/}/golang.org/toolchain/@v/$name.zip" -o .cache/download/go.zip
 	sha256sum --check --quiet <<<"${go_sha256[$arch]}  .cache/download/go.zip"
 	unzip -q .cache/download/go.zip -d .cache/download
 	mv ".cache/download/golang.org/toolchain@$name" .cache/go
@@ -82,5 +84,9 @@ tools)
 	toolchain
 	linter
 	;;
-*) die 'usage: install.sh run|test|tools' ;;
+dist)
+	packages git zip
+	toolchain
+	;;
+*) die 'usage: install.sh run|test|tools|dist' ;;
 esac
