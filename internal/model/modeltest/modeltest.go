@@ -47,7 +47,7 @@ func Think(reply func(Request) string) Turn {
 	return func(w http.ResponseWriter, r Request) {
 		content, _ := json.Marshal(reply(r)) // a string always encodes
 		Raw(http.StatusOK, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":`+string(content)+
-			`}}],"usage":{"prompt_tokens":1000,"completion_tokens":20}}`)(w, r)
+			`}}],"usage":{"prompt_tokens":1000,"completion_tokens":20}}`, "Content-Type", "application/json")(w, r)
 	}
 }
 
