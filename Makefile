@@ -10,7 +10,7 @@ PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conforma
 # The other packages are the same code on both systems.
 WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
 
-.PHONY: build dist test-install demo test test-long lint programs bench model
+.PHONY: build dist test-install demo test test-long lint programs eval bench model
 
 build:
 	@scripts/install.sh run
@@ -55,6 +55,12 @@ programs:
 
 bench: programs
 	env go test -p 1 -run '^$$' -bench . -benchtime 3x -timeout 1h ./desktop ./perception
+
+# Task success, with the model that the environment names. ARGS holds the flags of docs/eval.md.
+eval:
+	@scripts/install.sh eval
+	env go build -o bin/ ./cmd/oko ./eval
+	bin/eval $(ARGS)
 
 model:
 	@scripts/model.sh

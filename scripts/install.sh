@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian or Ubuntu: `run` is what Oko needs, `test` the programs that its tests drive,
-# `tools` Go and the linter, and `dist` what packs a release.
+# `tools` Go and the linter, `eval` the programs of the evaluation, and `dist` what packs a release.
 # Packages go through apt. Go and the linter go into .cache/, where the Makefile looks first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -84,9 +84,18 @@ tools)
 	toolchain
 	linter
 	;;
+eval)
+	packages "${run_packages[@]}" mousepad zenity adwaita-icon-theme librsvg2-common gnucash locales
+	if [[ $(locale -a) != *ru_RU.utf8* ]]; then
+		sudo=()
+		((EUID == 0)) || sudo=(sudo)
+		"${sudo[@]}" localedef -i ru_RU -f UTF-8 ru_RU.UTF-8
+	fi
+	toolchain
+	;;
 dist)
 	packages git zip
 	toolchain
 	;;
-*) die 'usage: install.sh run|test|tools|dist' ;;
+*) die 'usage: install.sh run|test|tools|eval|dist' ;;
 esac
