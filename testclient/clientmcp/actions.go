@@ -150,7 +150,7 @@ func (c *Client) assertElement(ctx context.Context, step scenarios.Step) (outcom
 	}
 	return outcome{actual: map[string]any{"exists": false}}, until(ctx, wait, func() error {
 		form, err := c.form(ctx, step.Target)
-		if err == nil && len(matching(form.all(kind), step.Element)) > 0 {
+		if err == nil && len(matching(form.every(kind), step.Element)) > 0 {
 			return failf("the form has the %s %s", kind, orAny(step.Element))
 		}
 		return err

@@ -51,6 +51,7 @@ func serve(t *testing.T, key string, answers ...string) (*Client, *devkit) {
 		"tools/list": {toolList(neededTools...)},
 		startTool:    {toolText(`{"ok":true,"data":{"started":false,"connected":true}}`)},
 		"click":      {toolText(`{"ok":true}`)},
+		"close":      {toolText(`{"ok":true}`)},
 		activeURI:    {snapshot(`{"type":"window","uri":"","title":"Заказ","forms":[{"uri":"form://F"}]}`)},
 		"form://F":   {snapshot(`{"type":"form","uri":"form://F","children":[null,{"type":"button","title":"OK","uri":"control://F/OK"}]}`)},
 	}}
@@ -165,6 +166,27 @@ func TestAnEmptySnapshotProvesNoAbsence(t *testing.T) {
 	absent := scenarios.Step{Action: scenarios.AssertElement, Expectation: scenarios.Expectation{Exists: new(false)}}
 	if results, err := c.Run(t.Context(), []scenarios.Step{absent}); !errors.Is(err, ErrUnavailable) {
 		t.Errorf("%+v, %v", results, err)
+	}
+}
+
+func TestWhatDidNotHappenDoesNotPass(t *testing.T) {
+	const form = `{"type":"form","uri":"form://A.F","children":[{"type":"button","title":"OK","uri":"control://A.F/OK"},{"type":"button","title":"Печать"}]}`
+	for step, passes := range map[string]bool{
+		`{"action":"closeForm","timeout":0.1}`:                                                          false,
+		`{"action":"closeForm","waitClosed":false}`:                                                     true,
+		`{"action":"handleDialog","button":{"title":"OK"},"timeout":0.1}`:                               false,
+		`{"action":"handleDialog","button":{"title":"OK"},"dialogTitle":"заказ"}`:                       true,
+		`{"action":"assertElement","element":{"title":"Печать"},"elementType":"button","exists":false}`: false,
+	} {
+		c, d := serve(t, "form://A.F", snapshot(form))
+		d.answers[activeURI] = []string{snapshot(`{"type":"window","uri":"","title":"Новый заказ","forms":[{"uri":"form://A.F"}]}`)}
+		steps := make([]scenarios.Step, 1)
+		if err := json.Unmarshal([]byte(step), &steps[0]); err != nil {
+			t.Fatal(err)
+		}
+		if results, err := c.Run(t.Context(), steps); err != nil || results[0].Passed != passes {
+			t.Errorf("%s: %+v, %v", step, results, err)
+		}
 	}
 }
 

@@ -21,14 +21,25 @@ func (w window) isDialog() bool {
 	return len(w.Forms) == 1 && !strings.Contains(w.Forms[0].URI, ".") && w.Forms[0].URI != ""
 }
 
-// answerButton finds a step's answer in the active window, unless that is the form being closed. A form of the
-// configuration counts as a dialog too: many ask their questions through one.
+// questionForm is the form through which configurations on the standard library ask.
+const questionForm = "ОбщаяФорма.Вопрос"
+
+// asks reports whether the window can be the dialog that a step means. Any other form of the configuration must be
+// named by a part of its title: its own «ОК» would otherwise answer a question that never came.
+func (w window) asks(title string) bool {
+	if title != "" {
+		return titled(w.Title, "*"+title+"*")
+	}
+	return w.isDialog() || slices.Equal(w.formURIs(), []string{formURI(questionForm)})
+}
+
+// answerButton finds a step's answer in the active window, unless that is the form being closed.
 func (c *Client) answerButton(ctx context.Context, step scenarios.Step, closing *node) (*node, error) {
 	w, err := c.activeWindow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if closing != nil && w.holds(closing) || !titled(w.Title, step.DialogTitle) || w.URI != "" {
+	if closing != nil && w.holds(closing) || !w.asks(step.DialogTitle) || w.URI != "" {
 		return nil, lackf(testclient.LacksForm, "no dialog appeared; the active window is %q", w.Title)
 	}
 	form, err := c.formOf(ctx, w)
@@ -73,7 +84,7 @@ func (c *Client) closeForm(ctx context.Context, step scenarios.Step) (outcome, e
 	if err == nil && (step.OnPrompt != "" || step.DialogButton != nil) {
 		err = c.answerPrompt(ctx, step, form)
 	}
-	mustClose := step.DialogButton == nil && step.OnPrompt != "" && !strings.EqualFold(step.OnPrompt, "cancel")
+	mustClose := !strings.EqualFold(step.OnPrompt, "cancel")
 	if err == nil && *cmp.Or(step.WaitClosed, &mustClose) {
 		err = c.awaitClosed(ctx, form.URI, wait)
 	}

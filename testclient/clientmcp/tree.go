@@ -38,15 +38,20 @@ func (n *node) within(kind string) *node {
 	return n
 }
 
-// all lists the descendants of a type that can be addressed.
-func (n *node) all(kind string) (found []*node) {
+// every lists the descendants of a type.
+func (n *node) every(kind string) (found []*node) {
 	for _, child := range n.Children {
-		if child.Type == kind && child.URI != "" {
+		if child.Type == kind {
 			found = append(found, child)
 		}
-		found = append(found, child.all(kind)...)
+		found = append(found, child.every(kind)...)
 	}
 	return found
+}
+
+// all lists those of them that can be addressed.
+func (n *node) all(kind string) []*node {
+	return keep(n.every(kind), func(n *node) bool { return n.URI != "" })
 }
 
 func keep(nodes []*node, wanted func(*node) bool) []*node {
