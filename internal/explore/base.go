@@ -10,17 +10,13 @@ import (
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/serverrun"
 	"oko/scenarios"
 )
 
-// commander sends a server command, as *bridge.Service does.
-type commander interface {
-	Command(ctx context.Context, request json.RawMessage) (json.RawMessage, error)
-}
-
 // base is what the bridge tells of a 1C base. The walk needs none of it, and is the better for it.
 type base struct {
-	commander
+	service serverrun.Commander
 	// events counts the log's entries that have been seen. It is nil if the log cannot be read.
 	events map[event]int
 	// nextPoll keeps reading the log to a tenth of the time.
@@ -45,22 +41,13 @@ const (
 	document  = "Документ"
 )
 
-type request map[string]any
-
-func (b *base) ask(ctx context.Context, r request, answer any) error {
-	text, err := json.Marshal(r)
-	if err == nil {
-		text, err = b.Command(ctx, text)
-	}
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, answer)
+func (b *base) ask(ctx context.Context, c serverrun.Command, answer any) error {
+	return c.Ask(ctx, b.service, answer)
 }
 
 func (b *base) objects(ctx context.Context) (all []object, err error) {
 	var answer struct{ Catalogs, Documents, InformationRegisters, AccumulationRegisters []object }
-	err = b.ask(ctx, request{"command": "Metadata"}, &answer)
+	err = b.ask(ctx, serverrun.Command{"command": "Metadata"}, &answer)
 	for i, objects := range [][]object{answer.Catalogs, answer.Documents, answer.InformationRegisters, answer.AccumulationRegisters} {
 		for _, o := range objects {
 			o.Kind = []string{catalogue, document, "РегистрСведений", "РегистрНакопления"}[i]
@@ -166,7 +153,7 @@ func (w *walker) freshErrors(ctx context.Context, urgent bool) ([]string, error)
 	}
 	began := time.Now()
 	var answer struct{ Events []event }
-	if err := b.ask(ctx, request{"command": "EventLog", "level": "error", "minutes": logMinutes, "limit": 1000}, &answer); err != nil {
+	if err := b.ask(ctx, serverrun.Command{"command": "EventLog", "level": "error", "minutes": logMinutes, "limit": 1000}, &answer); err != nil {
 		if ctx.Err() == nil {
 			b.events = nil
 		}
@@ -190,7 +177,7 @@ func (w *walker) freshErrors(ctx context.Context, urgent bool) ([]string, error)
 func (b *base) markTagged(ctx context.Context, o object, tag string) (marked int, err error) {
 	kind := map[string]string{catalogue: "catalog", document: "document"}[o.Kind]
 	var described struct{ Attributes []object }
-	if err := b.ask(ctx, request{"command": "Describe", "kind": kind, "name": o.Name}, &described); err != nil {
+	if err := b.ask(ctx, serverrun.Command{"command": "Describe", "kind": kind, "name": o.Name}, &described); err != nil {
 		return 0, err
 	}
 	for _, attribute := range append([]object{{Name: "Наименование"}}, described.Attributes...) {
@@ -199,11 +186,11 @@ func (b *base) markTagged(ctx context.Context, o object, tag string) (marked int
 		}
 		query := fmt.Sprintf("ВЫБРАТЬ Ссылка КАК Ref ИЗ %s ГДЕ НЕ ПометкаУдаления И %s ПОДОБНО &Tag", o, attribute.Name)
 		// Describe gives no types, so the query fails for each attribute that is no text.
-		if b.ask(ctx, request{"command": "Query", "text": query, "params": request{"Tag": tag + "%"}}, &found) != nil {
+		if b.ask(ctx, serverrun.Command{"command": "Query", "text": query, "params": map[string]string{"Tag": tag + "%"}}, &found) != nil {
 			continue
 		}
 		for _, row := range found.Rows {
-			if err := b.ask(ctx, request{"command": "DeleteObject", "kind": kind, "name": o.Name, "uuid": row.Ref.UUID}, new(struct{})); err != nil {
+			if err := b.ask(ctx, serverrun.Command{"command": "DeleteObject", "kind": kind, "name": o.Name, "uuid": row.Ref.UUID}, new(struct{})); err != nil {
 				return marked, err
 			}
 			marked++

@@ -13,6 +13,7 @@ import (
 	"oko/internal/meaning"
 	"oko/internal/replay"
 	"oko/internal/review"
+	"oko/internal/serverrun"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -62,7 +63,7 @@ func (w *walker) fileOf(f *finding, path string) *scenarios.File {
 		return &scenarios.File{Path: path, UI: scenario}
 	}
 	line, _, _ := strings.Cut(f.Logged, "\n")
-	query, _ := json.Marshal(request{"command": "EventLog", "level": "error", "minutes": 1, "comment": line}) // only strings and a number
+	query, _ := json.Marshal(serverrun.Command{"command": "EventLog", "level": "error", "minutes": 1, "comment": line}) // only strings and a number
 	return &scenarios.File{Path: path, Hybrid: &scenarios.Hybrid{Oko: 1, Name: scenario.Name, UI: scenario, Assert: &scenarios.ServerScenario{
 		Steps: []scenarios.ServerStep{{
 			ServerCommand: scenarios.ServerCommand{Request: query}, Assert: []scenarios.Assertion{{Path: "count", Expected: json.RawMessage("0")}},

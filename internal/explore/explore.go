@@ -61,7 +61,7 @@ func Run(ctx context.Context, s runner.Setup, o Options) (Result, error) {
 		include: patternsOf(o.Include), exclude: patternsOf(o.Exclude), required: map[*screen][]string{}, saved: map[*screen]bool{},
 	}
 	if service := s.Target.Bridge(); service != nil {
-		w.base = &base{commander: service, events: map[event]int{}}
+		w.base = &base{service: service, events: map[event]int{}}
 	}
 	var page findings.Report
 	summary, err := s.Start(ctx, "explore", func(ctx context.Context, work *runner.Work) (err error) {

@@ -211,7 +211,7 @@ func (s server) Command(_ context.Context, request json.RawMessage) (json.RawMes
 func TestOnlyFreshScriptErrorsCount(t *testing.T) {
 	const script = `{"comment": "{Документ.Заказ.МодульОбъекта(7)}: Деление на 0"}`
 	events := script
-	w := &walker{base: &base{events: map[event]int{}, commander: server(func(string) string { return `{"events": [` + events + `]}` })}}
+	w := &walker{base: &base{events: map[event]int{}, service: server(func(string) string { return `{"events": [` + events + `]}` })}}
 	var counts []int
 	for _, more := range []string{"", "", "," + script, `,{"comment": "Нет связи"}`, `,{"comment": "{Модуль.А(1)}: Б", "application": "BackgroundJob"}`} {
 		events += more

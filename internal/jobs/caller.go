@@ -116,7 +116,9 @@ func (c *Caller) Scenarios() []string {
 	paths, _ := scenarios.Find([]string{c.Folder}) // a folder that is missing or holds none has none to list
 	var names []string
 	for _, path := range paths {
-		if name, err := filepath.Rel(c.Folder, path); err == nil && name != "." {
+		// The search follows links, which may lead out of the folder.
+		_, outside := c.Path(path)
+		if name, err := filepath.Rel(c.Folder, path); err == nil && outside == nil && name != "." {
 			names = append(names, filepath.ToSlash(name))
 		}
 	}

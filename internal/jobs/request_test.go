@@ -99,7 +99,7 @@ func TestLinksDoNotLeadOutOfTheFolder(t *testing.T) {
 	r := newRig(t, nil)
 	r.write(filepath.Join(r.boris.Folder, "his.yaml"), query("his"))
 	r.write(filepath.Join(r.anna.Folder, "hers.yaml"), query("hers"))
-	for name, to := range map[string]string{"out": r.boris.Folder, "dangling.yaml": filepath.Join(r.boris.Folder, "new.yaml")} {
+	for name, to := range map[string]string{"out": r.boris.Folder, "linked.yaml": filepath.Join(r.boris.Folder, "his.yaml"), "dangling.yaml": filepath.Join(r.boris.Folder, "new.yaml")} {
 		if err := os.Symlink(to, filepath.Join(r.anna.Folder, name)); err != nil {
 			t.Skipf("links cannot be made here: %v", err)
 		}
@@ -108,6 +108,9 @@ func TestLinksDoNotLeadOutOfTheFolder(t *testing.T) {
 		if path, err := r.anna.Path(name); err == nil {
 			t.Errorf("%s leads to %s", name, path)
 		}
+	}
+	if names := r.anna.Scenarios(); len(names) != 1 || names[0] != "hers.yaml" {
+		t.Errorf("her scenarios: %q", names)
 	}
 	r.anna.Folder = filepath.Dir(r.anna.Folder)
 	if path, err := r.path(r.anna, "runs/jobs/boris"); err == nil {
@@ -158,4 +161,14 @@ func TestReviewOfSentPictures(t *testing.T) {
 			t.Errorf("%v, want %q", err, want)
 		}
 	}
+}
+
+func TestLeaveToWriteSetsNoDeletionMark(t *testing.T) {
+	r := newRig(t, func(r *rig) { r.anna.Allowed = meaning.Writes })
+	for _, fields := range []string{"fields: {ПометкаУдаления: true}", "Fields: {ПометкаУдаления: true}", "FIELDS: {deletionMark: true}", "fields: '${run.id}'"} {
+		if _, err := r.Submit(r.anna, inlineRun(command("{command: WriteObject, "+fields+"}"))); err == nil || !strings.Contains(err.Error(), "needs the allowance deletes") {
+			t.Errorf("%s: %v", fields, err)
+		}
+	}
+	r.submit(r.anna, inlineRun(command("{command: WriteObject, Fields: {Код: '${run.id}'}}")))
 }

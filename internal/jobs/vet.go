@@ -4,25 +4,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"oko/internal/config"
 	"oko/internal/meaning"
+	"oko/internal/serverrun"
 	"oko/internal/strictyaml"
 	"oko/scenarios"
 )
 
 const maxInlineBytes = 1 << 20
-
-// commands holds the bridge's server commands whose effect is known. Any other may run code or name a file on
-// the 1C server.
-var commands = map[string]meaning.Risk{
-	"Health": meaning.Harmless, "Capabilities": meaning.Harmless, "Metadata": meaning.Harmless, "Describe": meaning.Harmless,
-	"Query": meaning.Harmless, "EventLog": meaning.Harmless, "GetObject": meaning.Harmless,
-	"WriteObject": meaning.Writes, "CreateCatalogItem": meaning.Writes, "CreateDocument": meaning.Writes, "PostDocument": meaning.Writes,
-	"DeleteObject": meaning.Deletes,
-}
 
 // stored loads the scenarios at a path in the caller's folder.
 func (q *Queue) stored(o *order, name string) ([]*scenarios.File, error) {
@@ -132,29 +123,14 @@ func vetSteps(steps []scenarios.Step) error {
 }
 
 func (o *order) vetCommand(c scenarios.ServerCommand, sent bool) error {
-	var request map[string]json.RawMessage
-	var name string
-	if err := json.Unmarshal(c.Request, &request); err != nil {
+	command, err := serverrun.ReadCommand(c.Request)
+	if err != nil {
 		return err
 	}
-	for key := range request {
-		// 1C reads keys whatever their case.
-		if key != "command" && strings.EqualFold(key, "command") {
-			return fmt.Errorf("a request names its command twice, as %q too", key)
-		}
-	}
-	if err := json.Unmarshal(request["command"], &name); err != nil {
-		return err
-	}
-	risk, known := commands[name]
-	switch {
-	case !known && sent:
+	name := command.Name()
+	risk, known := command.Risk()
+	if !known && sent {
 		return fmt.Errorf("%w: the server command %.40q could run code, so it is taken only from a file in the caller's folder", ErrForbidden, name)
-	case !known:
-		risk = meaning.Deletes
-	}
-	if fields := strings.ToLower(string(request["fields"])); slices.ContainsFunc([]string{"пометкаудаления", "deletionmark"}, func(mark string) bool { return strings.Contains(fields, mark) }) {
-		risk = meaning.Deletes
 	}
 	if risk > o.allowed {
 		return fmt.Errorf("%w: the server command %.40s needs the allowance %s, and this job has %s",

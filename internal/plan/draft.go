@@ -33,10 +33,11 @@ func draft(ctx context.Context, w *runner.Work, o Options) ([]*testCase, error) 
 		requirement: o.Requirement, given: givenCases(o.Requirement), vault: w.Vault,
 		bridge: w.Session.TestClient != nil && w.Target.Bridge() != nil, writes: o.Allowed > meaning.Harmless,
 		try: func(c *testCase) []error {
+			problems := alreadySo(ctx, w, frame, c.Checks)
 			if len(c.Server) > 0 {
-				return tryQueries(ctx, w.Target.Bridge(), c.Server)
+				return c.tryServer(ctx, w.Target.Bridge(), problems == nil)
 			}
-			return alreadySo(ctx, w, frame, c.Checks)
+			return problems
 		},
 	}
 	request := prompt.Plan{Requirement: o.Requirement, MaxCases: maxCases, OneC: w.Session.OneC, Bridge: j.bridge, Writes: j.writes}
@@ -83,8 +84,8 @@ func roomy(providers []model.Provider) []model.Provider {
 	return providers
 }
 
-// negotiate asks until a reply has no fault, or settles for the one with the most usable cases. A case that was
-// refused and then left out stays in the plan as refused, so that a rule is not dropped in silence.
+// negotiate asks until a reply has no fault, or settles for the one with the most usable cases. A case that a
+// later reply leaves out stays in the plan as it was, so that a rule is not dropped in silence.
 func negotiate(j judge, ask func(lastReply string, complaints []string) (model.Answer, error)) ([]*testCase, error) {
 	var best []*testCase
 	var reply string
@@ -108,7 +109,7 @@ func negotiate(j judge, ask func(lastReply string, complaints []string) (model.A
 			best = withDropped(cases, best)
 		}
 		// Asked once only: some requirements forbid nothing.
-		if round == 0 && j.given == nil && len(cases) > 1 && !slices.ContainsFunc(cases, func(c *testCase) bool { return c.Negative }) {
+		if round == 0 && j.given == nil && len(cases) > 1 && !slices.ContainsFunc(cases, isNegative) {
 			complaints = append(complaints, "no case is negative; add one for each thing that the requirement forbids or demands, if there is any")
 		}
 		if complaints == nil {
@@ -122,14 +123,29 @@ func negotiate(j judge, ask func(lastReply string, complaints []string) (model.A
 	return best, nil
 }
 
+// withDropped adds to a reply's cases the earlier ones that it lacks. A case may have been renamed, so only as many
+// are added as are missing, those first whose basis has gone too.
 func withDropped(cases, earlier []*testCase) []*testCase {
 	missing := len(earlier) - len(cases)
-	for _, old := range earlier {
-		if missing > 0 && old.Refused != nil && !slices.ContainsFunc(cases, func(c *testCase) bool { return c.Name == old.Name }) {
-			cases, missing = append(cases, old), missing-1
+	if !slices.ContainsFunc(earlier, isNegative) {
+		// Those were asked for, and replace nothing.
+		missing += len(slices.DeleteFunc(slices.Clone(cases), func(c *testCase) bool { return !c.Negative || hasName(earlier, c.Name) }))
+	}
+	reply := cases
+	for _, basisGone := range []bool{true, false} {
+		for _, old := range earlier {
+			if missing > 0 && !hasName(cases, old.Name) && basisGone != slices.ContainsFunc(reply, func(c *testCase) bool { return c.Basis == old.Basis }) {
+				cases, missing = append(cases, old), missing-1
+			}
 		}
 	}
 	return cases
+}
+
+func isNegative(c *testCase) bool { return c.Negative }
+
+func hasName(cases []*testCase, name string) bool {
+	return slices.ContainsFunc(cases, func(c *testCase) bool { return strings.EqualFold(c.Name, name) })
 }
 
 func complaintsOf(cases []*testCase) (complaints []string) {

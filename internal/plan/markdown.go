@@ -99,8 +99,8 @@ func (p *page) describe(c *testCase) {
 }
 
 func describeServer(step scenarios.ServerStep) string {
-	r, _ := requestOf(step)
-	parts := []string{step.Name, strings.TrimSpace(r.text("command") + " " + r.text("text"))}
+	r := commandOf(step)
+	parts := []string{step.Name, strings.TrimSpace(r.Name() + " " + r.Text("text"))}
 	if params := r["params"]; params != nil {
 		written, _ := json.Marshal(params) // it has been decoded
 		parts = append(parts, string(written))

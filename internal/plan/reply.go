@@ -11,6 +11,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/excerpt"
+	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/scenarios"
 )
@@ -43,12 +44,8 @@ type judge struct {
 
 // read returns a reply's cases, those that cannot be used with their reasons. The error is about the reply as a whole.
 func (j judge) read(text string) ([]*testCase, error) {
-	if _, after, thought := strings.Cut(text, "</think>"); thought {
-		text = after
-	}
-	// A code fence or a sentence may stand around the object.
 	var reply struct{ Cases []json.RawMessage }
-	switch err := json.NewDecoder(strings.NewReader(text[max(strings.Index(text, "{"), 0):])).Decode(&reply); {
+	switch err := model.DecodeObject(text, &reply); {
 	case err != nil:
 		return nil, fmt.Errorf("it is not the JSON object that was asked for: %w", err)
 	case len(reply.Cases) == 0:
@@ -64,7 +61,7 @@ func (j judge) read(text string) ([]*testCase, error) {
 		if problems == nil {
 			problems = j.vet(c)
 		}
-		if slices.ContainsFunc(cases, func(other *testCase) bool { return strings.EqualFold(other.Name, c.Name) }) && j.given == nil {
+		if hasName(cases, c.Name) && j.given == nil {
 			problems = append(problems, errors.New("an earlier case has the same name"))
 		}
 		if problems == nil {

@@ -1,7 +1,10 @@
 package plan
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,36 +48,39 @@ func TestWhatACaseMayExpectAndSend(t *testing.T) {
 		fields, refusal string
 		writes          bool
 	}{
-		"a stated number":       {fields: steps + total("1250.5")},
-		"another word ending":   {fields: steps + total("Блокнот")},
-		"a message":             {fields: steps + `"checks": [{"action": "assertText", "text": "Поле «Склад» не заполнено"}]`},
-		"entered data":          {fields: steps + `"data": ["T-01"], ` + total("T-01")},
-		"a formula":             {fields: steps + `"data": [3], "formulas": ["3 × 120 + 1 250,50"], ` + total("1 610,50")},
-		"a rounded formula":     {fields: steps + `"data": [3], "formulas": ["1250.50 / 3"], ` + total("416,83")},
-		"a query":               {fields: command(query+`120"`, one)},
-		"an allowed write":      {fields: command(create+`"fields": {"Наименование": "Новый"}`, made), writes: true},
-		"a kopeck more":         {fields: steps + `"data": [3], "formulas": ["3 * 120 = 360.01"], ` + total("360,01"), refusal: "they give 360.00"},
-		"a part of a number":    {fields: steps + total("250"), refusal: `"250" is not in the requirement`},
-		"another sign":          {fields: steps + total("-120"), refusal: `"-120" is not in the requirement`},
-		"a foreign operand":     {fields: steps + `"formulas": ["120 + 0.01"], ` + total("120,01"), refusal: "0.01 is neither"},
-		"no arithmetic":         {fields: steps + `"formulas": ["exit(120)"], ` + total("120"), refusal: "only numbers"},
-		"division by zero":      {fields: steps + `"formulas": ["120 / (120 - 120)"], ` + total("120"), refusal: "by zero"},
-		"data never entered":    {fields: steps + `"data": ["777"], ` + total("777"), refusal: `no step enters "777"`},
-		"an invented message":   {fields: steps + `"checks": [{"action": "assertText", "text": "Склад не выбран"}]`, refusal: "not in the requirement"},
-		"an invented cell":      {fields: steps + `"checks": [{"action": "assertTableRow", "table": {}, "row": {"Цена": "121"}}]`, refusal: `"121"`},
-		"only an absence":       {fields: steps + `"checks": [{"action": "assertText", "text": "Ошибка", "exists": false}]`, refusal: "no check expects"},
-		"an action as a check":  {fields: steps + `"checks": [{"action": "typeText", "value": "120"}, {"action": "assertText", "text": "120"}]`, refusal: "checks:1"},
-		"an invalid step":       {fields: steps + `"checks": [{"action": "assertText", "text": "120"}, {"action": "assertFeld"}]`, refusal: "checks:2"},
-		"a misspelt field":      {fields: steps + `"chekcs": [], ` + total("120"), refusal: "chekcs"},
-		"a foreign secret":      {fields: `"steps": ["Введи ${env:HOME}"], ` + total("120"), refusal: "no placeholder ${env:HOME}"},
-		"a value in a query":    {fields: command(query+`121"`, one), refusal: `"121"`},
-		"a value in parameters": {fields: command(query+`&Ц", "params": {"Ц": 121}`, one), refusal: `"121"`},
-		"any count":             {fields: command(query+`120"`, `"path": "count", "operator": "gte", "expected": 0`), refusal: "nothing that could fail"},
-		"code":                  {fields: command(`"command": "ExecuteBSL", "code": "А = 1"`, one), refusal: "ExecuteBSL", writes: true},
-		"two commands":          {fields: command(query+`120", "Command": "ExecuteBSL"`, one), refusal: "differ only in case", writes: true},
-		"a forbidden write":     {fields: command(create+`"fields": {"Наименование": "Новый"}`, made), refusal: "not allowed"},
-		"a write after steps":   {fields: steps + command(create+`"fields": {"Наименование": "Новый"}`, made), refusal: "not allowed", writes: true},
-		"a deletion mark":       {fields: command(create+`"fields": {"ПометкаУдаления": true}`, one), refusal: "deletion mark", writes: true},
+		"a stated number":           {fields: steps + total("1250.5")},
+		"another word ending":       {fields: steps + total("Блокнот")},
+		"a message":                 {fields: steps + `"checks": [{"action": "assertText", "text": "Поле «Склад» не заполнено"}]`},
+		"entered data":              {fields: steps + `"data": ["T-01"], ` + total("T-01")},
+		"a formula":                 {fields: steps + `"data": [3], "formulas": ["3 × 120 + 1 250,50"], ` + total("1 610,50")},
+		"a rounded formula":         {fields: steps + `"data": [3], "formulas": ["1250.50 / 3"], ` + total("416,83")},
+		"a query":                   {fields: command(query+`120"`, one)},
+		"an allowed write":          {fields: command(create+`"fields": {"Наименование": "Новый"}`, made), writes: true},
+		"a kopeck more":             {fields: steps + `"data": [3], "formulas": ["3 * 120 = 360.01"], ` + total("360,01"), refusal: "they give 360.00"},
+		"a part of a number":        {fields: steps + total("250"), refusal: `"250" is not in the requirement`},
+		"another sign":              {fields: steps + total("-120"), refusal: `"-120" is not in the requirement`},
+		"a foreign operand":         {fields: steps + `"formulas": ["120 + 0.01"], ` + total("120,01"), refusal: "0.01 is neither"},
+		"no arithmetic":             {fields: steps + `"formulas": ["exit(120)"], ` + total("120"), refusal: "only numbers"},
+		"division by zero":          {fields: steps + `"formulas": ["120 / (120 - 120)"], ` + total("120"), refusal: "by zero"},
+		"data never entered":        {fields: steps + `"data": ["777"], ` + total("777"), refusal: `no step enters "777"`},
+		"an invented message":       {fields: steps + `"checks": [{"action": "assertText", "text": "Склад не выбран"}]`, refusal: "not in the requirement"},
+		"an invented cell":          {fields: steps + `"checks": [{"action": "assertTableRow", "table": {}, "row": {"Цена": "121"}}]`, refusal: `"121"`},
+		"only an absence":           {fields: steps + `"checks": [{"action": "assertText", "text": "Ошибка", "exists": false}]`, refusal: "no check expects"},
+		"an action as a check":      {fields: steps + `"checks": [{"action": "typeText", "value": "120"}, {"action": "assertText", "text": "120"}]`, refusal: "checks:1"},
+		"an invalid step":           {fields: steps + `"checks": [{"action": "assertText", "text": "120"}, {"action": "assertFeld"}]`, refusal: "checks:2"},
+		"a misspelt field":          {fields: steps + `"chekcs": [], ` + total("120"), refusal: "chekcs"},
+		"a foreign secret":          {fields: `"steps": ["Введи ${env:HOME}"], ` + total("120"), refusal: "no placeholder ${env:HOME}"},
+		"a value in a query":        {fields: command(query+`121"`, one), refusal: `"121"`},
+		"a value in parameters":     {fields: command(query+`&Ц", "params": {"Ц": 121}`, one), refusal: `"121"`},
+		"any count":                 {fields: command(query+`120"`, `"path": "count", "operator": "gte", "expected": 0`), refusal: "nothing that could fail"},
+		"any rows":                  {fields: command(query+`120"`, `"path": "rows", "operator": "exists"`), refusal: "nothing that could fail"},
+		"one row or none":           {fields: command(query+`120"`, `"path": "count", "operator": "lte", "expected": 1`), refusal: "nothing that could fail"},
+		"any count but one far off": {fields: command(query+`120"`, `"path": "count", "operator": "ne", "expected": 120`), refusal: "nothing that could fail"},
+		"code":                      {fields: command(`"command": "ExecuteBSL", "code": "А = 1"`, one), refusal: "ExecuteBSL", writes: true},
+		"two commands":              {fields: command(query+`120", "Command": "ExecuteBSL"`, one), refusal: "differ only in case", writes: true},
+		"a forbidden write":         {fields: command(create+`"fields": {"Наименование": "Новый"}`, made), refusal: "not allowed"},
+		"a write after steps":       {fields: steps + command(create+`"fields": {"Наименование": "Новый"}`, made), refusal: "not allowed", writes: true},
+		"a deletion mark":           {fields: command(create+`"fields": {"ПометкаУдаления": true}`, one), refusal: "deletion mark", writes: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := newJudge()
@@ -97,12 +103,15 @@ func TestBadRepliesGoBackABoundedNumberOfTimes(t *testing.T) {
 		told          string
 		cases, usable int
 	}{
-		"at once":     {[]string{replyOf(good)}, "", 1, 1},
-		"bad JSON":    {[]string{`{"cases": [`, replyOf(good)}, "not the JSON object", 1, 1},
-		"never right": {[]string{replyOf(good, bad), replyOf(good, bad), "нет"}, `case 2, «Итог»: the expected value "121"`, 2, 1},
-		"dropped":     {[]string{replyOf(good, bad), replyOf(good)}, "121", 2, 1},
-		"no negative": {[]string{replyOf(caseOf("А", steps+total("120")), caseOf("Б", steps+total("120"))), replyOf(good, caseOf("Б", steps+total("120")))}, "no case is negative", 2, 2},
-		"no plan":     {[]string{"нет", "{}", replyOf(bad)}, `no list of "cases"`, 0, 0},
+		"at once":                      {[]string{replyOf(good)}, "", 1, 1},
+		"bad JSON":                     {[]string{`{"cases": [`, replyOf(good)}, "not the JSON object", 1, 1},
+		"never right":                  {[]string{replyOf(good, bad), replyOf(good, bad), "нет"}, `case 2, «Итог»: the expected value "121"`, 2, 1},
+		"dropped":                      {[]string{replyOf(good, bad), replyOf(good)}, "121", 2, 1},
+		"only the corrected one":       {[]string{replyOf(good, bad), replyOf(caseOf("Итог", steps+total("120")))}, "121", 2, 2},
+		"a negative for a refused one": {[]string{replyOf(caseOf("А", steps+total("120")), bad), replyOf(caseOf("А", steps+total("120")), good)}, "121", 3, 2},
+		"renamed":                      {[]string{replyOf(good, bad), replyOf(good, caseOf("Сумма", steps+total("120")))}, "121", 2, 2},
+		"no negative":                  {[]string{replyOf(caseOf("А", steps+total("120")), caseOf("Б", steps+total("120"))), replyOf(good, caseOf("Б", steps+total("120")))}, "no case is negative", 3, 3},
+		"no plan":                      {[]string{"нет", "{}", replyOf(bad)}, `no list of "cases"`, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			asked, told := 0, ""
@@ -154,6 +163,37 @@ func TestRecordingsThatProveNothing(t *testing.T) {
 		}
 		if err := cases[0].vetRecording(requirement, recorded); (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
 			t.Errorf("%q: %v, want %q", typed, err, refusal)
+		}
+	}
+}
+
+// rows is a base in which every query finds so many.
+type rows int
+
+func (n rows) Command(context.Context, json.RawMessage) (json.RawMessage, error) {
+	return fmt.Appendf(nil, `{"ok": true, "count": %d}`, n), nil
+}
+
+func TestAQueryThatHoldsBeforeTheStepsProvesNothing(t *testing.T) {
+	const query = `"command": "Query", "text": "ВЫБРАТЬ Ссылка ИЗ Документ.Накладная ГДЕ Всего = 120"`
+	stored, absent := command(query, `"path": "count", "operator": "gte", "expected": 1`), command(query, `"path": "count", "expected": 0`)
+	for name, c := range map[string]struct {
+		fields             string
+		base               rows
+		showsNews, refused bool
+	}{
+		"a new document":            {fields: steps + `"writes": true, ` + stored},
+		"one that is there":         {fields: steps + `"writes": true, ` + stored, base: 1, showsNews: true, refused: true},
+		"the only check":            {fields: steps + stored, base: 1, refused: true},
+		"beside a check that tells": {fields: steps + stored, base: 1, showsNews: true},
+		"a negative case":           {fields: steps + `"writes": true, "negative": true, ` + absent},
+		"no screen":                 {fields: stored, base: 1},
+	} {
+		j := newJudge()
+		j.try = func(planned *testCase) []error { return planned.tryServer(t.Context(), c.base, c.showsNews) }
+		cases, err := j.read(replyOf(caseOf("Запись", c.fields)))
+		if err != nil || (cases[0].Refused != nil) != c.refused {
+			t.Errorf("%s: %v, %+v", name, err, cases)
 		}
 	}
 }

@@ -14,17 +14,12 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/meaning"
+	"oko/internal/serverrun"
 	"oko/scenarios"
 )
 
-// commands are all that a plan may send. Any other could run code, delete, or change an object that was there.
-var commands = map[string]meaning.Risk{
-	"Metadata": meaning.Harmless, "Describe": meaning.Harmless, "Query": meaning.Harmless, "GetObject": meaning.Harmless, "EventLog": meaning.Harmless,
-	"CreateCatalogItem": meaning.Writes, "CreateDocument": meaning.Writes, "PostDocument": meaning.Writes,
-}
-
-// request is a server command. Its keys are in lower case, since 1C reads them whatever their case.
-type request map[string]any
+// offered are the commands that the model is told of, and all that a plan may send.
+var offered = []string{"Metadata", "Describe", "Query", "GetObject", "EventLog", "CreateCatalogItem", "CreateDocument", "PostDocument"}
 
 func decoded(text json.RawMessage) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -33,54 +28,31 @@ func decoded(text json.RawMessage) (value any) {
 	return value
 }
 
-func requestOf(step scenarios.ServerStep) (r request, ambiguous bool) {
-	fields, _ := decoded(step.Request).(map[string]any)
-	r = request{}
-	for key, value := range fields {
-		r[strings.ToLower(key)] = value
-	}
-	return r, len(r) < len(fields)
+// commandOf is empty for a request that vetCommand refuses to read.
+func commandOf(step scenarios.ServerStep) serverrun.Command {
+	c, _ := serverrun.ReadCommand(step.Request)
+	return c
 }
 
-func (r request) text(key string) string {
-	text, _ := r[key].(string)
-	return text
+func writes(step scenarios.ServerStep) bool {
+	risk, _ := commandOf(step).Risk()
+	return risk > meaning.Harmless
 }
 
-func (r request) writes() bool { return commands[r.text("command")] > meaning.Harmless }
-
-func serverWrites(steps []scenarios.ServerStep) bool {
-	return slices.ContainsFunc(steps, func(step scenarios.ServerStep) bool {
-		r, _ := requestOf(step)
-		return r.writes()
-	})
-}
+func serverWrites(steps []scenarios.ServerStep) bool { return slices.ContainsFunc(steps, writes) }
 
 // vetServer refuses commands that a plan may not send, and assertions that any answer would satisfy.
 func vetServer(steps []scenarios.ServerStep, mayWrite bool) (problems []error) {
 	asserted := false
 	for _, step := range steps {
-		r, ambiguous := requestOf(step)
-		name := r.text("command")
-		_, known := commands[name]
-		_, existing := r["uuid"]
-		fields := strings.ToLower(fmt.Sprint(r["fields"]))
-		switch {
-		case ambiguous:
-			problems = append(problems, errors.New("a request has two keys that differ only in case"))
-		case !known:
-			problems = append(problems, fmt.Errorf("a plan may not use the server command %.40q", name))
-		case r.writes() && !mayWrite:
-			problems = append(problems, fmt.Errorf("%s writes to the base, which is not allowed here", name))
-		case r.writes() && (existing && name != "PostDocument" || strings.Contains(fields, "пометкаудаления") || strings.Contains(fields, "deletionmark") || strings.Contains(fields, "${") && hasComputedKey(r["fields"])):
-			problems = append(problems, fmt.Errorf("%s may only create an object: no uuid and no deletion mark", name))
+		if err := vetCommand(step, mayWrite); err != nil {
+			problems = append(problems, err)
 		}
 		for _, a := range step.Assert {
 			if a.Operator == "matches" {
 				problems = append(problems, errors.New("a pattern cannot be traced to the requirement: use eq or contains"))
 			}
-			always := a.Path == "ok" || a.Path == "count" && (a.Expected == nil || a.Operator == "gte" && string(a.Expected) == "0")
-			asserted = asserted || !always
+			asserted = asserted || !isIdle(a)
 		}
 	}
 	if len(steps) > 0 && !asserted {
@@ -89,9 +61,38 @@ func vetServer(steps []scenarios.ServerStep, mayWrite bool) (problems []error) {
 	return problems
 }
 
-func hasComputedKey(fields any) bool {
-	named, ok := fields.(map[string]any)
-	return !ok || strings.Contains(strings.Join(slices.Collect(maps.Keys(named)), " "), "${")
+func vetCommand(step scenarios.ServerStep, mayWrite bool) error {
+	c, err := serverrun.ReadCommand(step.Request)
+	if err != nil {
+		return err
+	}
+	_, existing := c["uuid"]
+	switch risk, _ := c.Risk(); {
+	case !slices.Contains(offered, c.Name()):
+		return fmt.Errorf("a plan may not use the server command %.40q", c.Name())
+	case risk == meaning.Harmless:
+	case !mayWrite:
+		return fmt.Errorf("%s writes to the base, which is not allowed here", c.Name())
+	case risk == meaning.Deletes, existing && c.Name() != "PostDocument":
+		return fmt.Errorf("%s may only create an object: no uuid and no deletion mark", c.Name())
+	}
+	return nil
+}
+
+// isIdle reports whether an assertion holds whether a query finds its row or not.
+func isIdle(a scenarios.Assertion) bool {
+	// Every answer has its top-level parts.
+	if a.Path == "ok" || a.Operator == "exists" && !strings.Contains(a.Path, ".") {
+		return true
+	}
+	if a.Path != "count" {
+		return false
+	}
+	var n float64
+	if json.Unmarshal(a.Expected, &n) != nil {
+		return a.Expected == nil || a.Operator == "ne"
+	}
+	return map[string]bool{"ne": n != 0 && n != 1, "gt": n < 0, "gte": n <= 0, "lt": n > 1, "lte": n >= 1}[a.Operator]
 }
 
 // scalars lists the texts and numbers in a value, except what an earlier answer fills in and what names a type.
@@ -121,7 +122,7 @@ func scalars(value any) (texts []string) {
 // writtenValues are the inputs of a case that has no screen.
 func writtenValues(steps []scenarios.ServerStep) (values []string) {
 	for _, step := range steps {
-		if r, _ := requestOf(step); r.writes() {
+		if r := commandOf(step); writes(step) {
 			values = slices.Concat(values, scalars(r["fields"]), scalars(r["tables"]))
 		}
 	}
@@ -133,9 +134,9 @@ var literal = regexp.MustCompile(`"([^"]*)"|[=<>]\s*(-?\d+(?:\.\d+)?)`)
 // serverValues lists what server steps expect. A query's conditions are expectations too.
 func serverValues(steps []scenarios.ServerStep) (values []string) {
 	for _, step := range steps {
-		r, _ := requestOf(step)
+		r := commandOf(step)
 		values = append(values, scalars(r["params"])...)
-		for _, found := range literal.FindAllStringSubmatch(r.text("text")+" "+r.text("query"), -1) {
+		for _, found := range literal.FindAllStringSubmatch(r.Text("text")+" "+r.Text("query"), -1) {
 			values = append(values, scalars(cmp.Or(found[1], found[2]))...)
 		}
 		for _, a := range step.Assert {
@@ -150,9 +151,9 @@ func serverValues(steps []scenarios.ServerStep) (values []string) {
 
 // tryQueries finds the queries that the base refuses, which would otherwise pass for findings. Their rows are
 // dropped unread, so that no expected value can come from them.
-func tryQueries(ctx context.Context, base commander, steps []scenarios.ServerStep) (problems []error) {
+func tryQueries(ctx context.Context, base serverrun.Commander, steps []scenarios.ServerStep) (problems []error) {
 	for _, step := range steps {
-		if r, _ := requestOf(step); r.text("command") != "Query" || bytes.Contains(step.Request, []byte("${")) {
+		if commandOf(step).Name() != "Query" || bytes.Contains(step.Request, []byte("${")) {
 			continue
 		}
 		if _, err := base.Command(ctx, step.Request); err != nil {
@@ -160,4 +161,26 @@ func tryQueries(ctx context.Context, base commander, steps []scenarios.ServerSte
 		}
 	}
 	return problems
+}
+
+// alreadyStored reports whether the base satisfies server steps, which only read, before any work has been done.
+func alreadyStored(ctx context.Context, base serverrun.Commander, steps []scenarios.ServerStep) bool {
+	once := slices.Clone(steps)
+	for i := range once {
+		once[i].Retry.Attempts = 1
+	}
+	return serverrun.NewSession(base, serverrun.Options{}).Run(ctx, &scenarios.ServerScenario{Steps: once}).OK
+}
+
+// tryServer finds what only the base can tell of a case's server steps. ShowsNews says that its checks of the
+// screen expect something that the first screen lacks.
+func (c *testCase) tryServer(ctx context.Context, base serverrun.Commander, showsNews bool) []error {
+	if problems := tryQueries(ctx, base, c.Server); problems != nil {
+		return problems
+	}
+	// A negative case is there to leave the base as it was, and no form shows whether a write was stored.
+	if c.onScreen() && !c.Negative && (c.Writes || !showsNews) && alreadyStored(ctx, base, c.Server) {
+		return []error{errors.New("its server steps hold before its steps are done, so they would prove nothing; enter a value that the base does not have yet, and look for that")}
+	}
+	return nil
 }

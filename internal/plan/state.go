@@ -110,10 +110,11 @@ func load(dir, requirement string, replace bool) (*state, error) {
 	return s, nil
 }
 
-// replace puts a new plan in the place of this one and its scenarios. It leaves other files alone.
+// replace puts a new plan in the place of this one and its scenarios. It leaves other files alone, and
+// a scenario that somebody has edited since.
 func (s *state) replace(requirement string, cases []*testCase) error {
 	for _, old := range s.Cases {
-		if s.recorded(old) {
+		if content, err := os.ReadFile(s.path(old.File)); err == nil && digest(content) == old.Outcome.Digest {
 			if err := os.Remove(s.path(old.File)); err != nil {
 				return err
 			}

@@ -44,8 +44,11 @@ func TestAFolderIsResumedAndNeverOverwritten(t *testing.T) {
 	must(t, os.WriteFile(s.path(c.File), nil, 0o600))
 	must(t, s.store(lang.English))
 	refused(requirement, "nothing left")
+	edited := &testCase{File: "02-правка.yaml", Outcome: c.Outcome}
+	must(t, os.WriteFile(s.path(edited.File), []byte("# mine"), 0o600))
+	s.Cases = append(s.Cases, edited)
 	must(t, s.replace("Другое", nil))
-	if exists(s.path(c.File)) || !exists(s.path("01-итог.yaml")) {
+	if exists(s.path(c.File)) || !exists(s.path("01-итог.yaml")) || !exists(s.path(edited.File)) {
 		t.Error("a new plan must remove the old one's scenarios, and no other file")
 	}
 

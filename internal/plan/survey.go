@@ -13,6 +13,7 @@ import (
 	"oko/internal/excerpt"
 	"oko/internal/journal"
 	"oko/internal/runner"
+	"oko/internal/serverrun"
 	"oko/prompt"
 	"oko/scenarios"
 )
@@ -23,22 +24,6 @@ const (
 	mostListed    = 60
 	mostSections  = 40
 )
-
-// commander sends a server command, as *bridge.Service does.
-type commander interface {
-	Command(ctx context.Context, request json.RawMessage) (json.RawMessage, error)
-}
-
-func ask(ctx context.Context, base commander, r request, answer any) error {
-	text, err := json.Marshal(r)
-	if err == nil {
-		text, err = base.Command(ctx, text)
-	}
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, answer)
-}
 
 // named is an object of the configuration, or a part of one.
 type named struct {
@@ -99,9 +84,9 @@ func sections(ctx context.Context, w *runner.Work) (titles []string, err error) 
 	return titles, err
 }
 
-func metadata(ctx context.Context, base commander, requirement string) (described, others []string, err error) {
+func metadata(ctx context.Context, base serverrun.Commander, requirement string) (described, others []string, err error) {
 	var all struct{ Documents, Catalogs, InformationRegisters, AccumulationRegisters []named }
-	if err := ask(ctx, base, request{"command": "Metadata"}, &all); err != nil {
+	if err := (serverrun.Command{"command": "Metadata"}).Ask(ctx, base, &all); err != nil {
 		return nil, nil, err
 	}
 	var objects []object
@@ -124,7 +109,7 @@ func metadata(ctx context.Context, base commander, requirement string) (describe
 			others = append(others, line)
 			continue
 		}
-		err = ask(ctx, base, request{"command": "Describe", "kind": o.kind, "name": o.Name}, &parts)
+		err = serverrun.Command{"command": "Describe", "kind": o.kind, "name": o.Name}.Ask(ctx, base, &parts)
 		line += ": " + list(parts.Attributes)
 		for _, table := range parts.TableParts {
 			line += fmt.Sprintf("; table %s: %s", table, list(table.Attributes))
