@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,6 +60,13 @@ func (e *ReplyError) Unwrap() error { return e.Cause }
 
 // Judge makes one request, and a second if the reply is at fault. Known findings must have been masked.
 func (c Critic) Judge(ctx context.Context, frame *image.RGBA, known []findings.Finding) (judgement Judgement, err error) {
+	// A second request is for what was wrong with the first reply, and no chance to take an error back.
+	var binding []findings.Finding
+	defer func() {
+		if findings.Count(judgement.Findings, findings.Error) == 0 {
+			judgement.Findings = append(judgement.Findings, binding...)
+		}
+	}()
 	request := prompt.Review{Checklist: c.Checklist, Question: c.Question, Russian: c.Lang == lang.Russian}
 	for _, rule := range c.Rules {
 		request.Rules = append(request.Rules, rule.Text)
@@ -83,6 +91,9 @@ func (c Critic) Judge(ctx context.Context, frame *image.RGBA, known []findings.F
 		} else if judgement, err = c.read(answer.Text, request.Space, frame.Rect.Size()); err == nil && judgement.Remarks == nil {
 			return judgement, nil
 		}
+		if binding == nil {
+			binding = slices.DeleteFunc(slices.Clone(judgement.Findings), func(f findings.Finding) bool { return f.Severity != findings.Error })
+		}
 		request.Complaint = cmp.Or(err, errors.New("every finding, and the answer, needs a box inside the picture")).Error()
 	}
 	if err != nil {
@@ -101,11 +112,7 @@ func (c Critic) read(text string, space, size image.Point) (j Judgement, err err
 		Answer   *claim
 		Findings *[]claim
 	}
-	if _, after, thought := strings.Cut(text, "</think>"); thought {
-		text = after
-	}
-	// A code fence or a sentence may stand around the object.
-	if err := json.NewDecoder(strings.NewReader(text[max(strings.Index(text, "{"), 0):])).Decode(&reply); err != nil || reply.Findings == nil {
+	if err := model.DecodeObject(text, &reply); err != nil || reply.Findings == nil {
 		return j, fmt.Errorf(`it is not a JSON object with a list of "findings": %q`, excerpt.Line(text, 200))
 	}
 	add := func(kind findings.Kind, severity findings.Severity, box image.Rectangle, message string) {

@@ -75,6 +75,16 @@ func TestRepliesAtFault(t *testing.T) {
 	}
 }
 
+func TestASecondReplyTakesNoErrorBack(t *testing.T) {
+	const first = `{"findings": [{"rule": "U1", "message": "a", "box": [1, 1, 90, 90]}, {"rule": "C1", "message": "b"}]}`
+	for _, second := range []string{`{"findings": []}`, "All is well.", first} {
+		j, _, _ := judge(t, Critic{Rules: []Rule{{"Итог виден", findings.Error}}}, first, second)
+		if findings.Count(j.Findings, findings.Error) != 1 {
+			t.Errorf("after %s: %+v", second, j)
+		}
+	}
+}
+
 func TestLoadRules(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rules.txt")
 	load := func(text string) ([]Rule, error) {

@@ -52,13 +52,13 @@ func collect(paths []string, out string) (sources []source) {
 				add(source{path: path, problem: err})
 			case entry.IsDir():
 				info, _ := entry.Info()
-				if name != "." && (entry.Name()[0] == '.' || os.SameFile(info, outInfo) || isReview(path)) {
+				if name != "." && (entry.Name()[0] == '.' || os.SameFile(info, outInfo) || isReview(path) || holdsCopies(path)) {
 					return fs.SkipDir
 				}
 				readRun(path, name, frames)
 			case frames[path].path != "":
 				add(frames[path])
-			case entry.Name() == "screenshot.bmp" && exists(filepath.Dir(path), "frames"), isReportsOwn(name): // copies of frames
+			case entry.Name() == "screenshot.bmp" && exists(filepath.Dir(path), "frames"): // a copy of a frame
 			case slices.Contains(extensions, strings.ToLower(filepath.Ext(name))):
 				add(source{path: path, names: []string{stem(name)}})
 			}
@@ -79,9 +79,10 @@ func isReview(dir string) bool {
 	return exists(dir, report.ManifestFile) && exists(dir, findings.File) && !exists(dir, report.SummaryFile)
 }
 
-func isReportsOwn(name string) bool {
-	parts := strings.Split(name, "/")
-	return slices.Contains(parts, "allure-results") || slices.Contains(parts, ComparisonsDir)
+// holdsCopies reports whether a folder is one in which a run keeps its frames again. A user's may have the same name.
+func holdsCopies(dir string) bool {
+	parent, name := filepath.Split(dir)
+	return (name == "allure-results" || name == ComparisonsDir) && (exists(parent, report.SummaryFile) || exists(parent, report.ManifestFile))
 }
 
 // readRun adds the frames of a run's steps, by their paths. Frames are numbered as they come, so two runs are paired by step.
