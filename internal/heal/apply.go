@@ -49,7 +49,7 @@ func (h *healer) describe() error {
 	_, hunks, _ := strings.Cut(string(diff.Diff(name, []byte(edited.Before), name, []byte(edited.After))), "\n")
 	r.Healed, r.File, r.Digest, r.Place, r.Changes = true, path, digestOf(content), place, h.changes()
 	r.Diff = h.Vault.Mask(strings.ReplaceAll(hunks, "\r\n", "\n"))
-	if !h.Write {
+	if r.Caution = h.caution(); !h.Write {
 		return nil
 	}
 	if err := r.apply(); err != nil {

@@ -24,22 +24,29 @@ var commands = map[string]string{
 	"post":    "провести проведение проведения post posting",
 	"send":    "отправить послать send submit",
 	"delete":  "удалить удаление удаления delete remove deletion",
-	"close":   "закрыть отмена отменить выход выйти close cancel exit quit",
+	"close":   "закрыть отмена отменить close cancel",
+	"quit":    "выход выйти exit quit",
 	"no":      "нет не без no not don without",
-	"agree":   "да ок ok okay продолжить далее дальше готово принять применить подтвердить yes continue next finish done accept apply confirm proceed",
+	"agree":   "да ок ok okay продолжить далее дальше готово принять подтвердить yes continue next finish done accept confirm proceed",
+	"apply":   "применить apply",
 	"back":    "назад back",
 	"choose":  "выбрать select choose",
 	"find":    "найти поиск искать find search",
 	"refresh": "обновить перечитать refresh reload",
-	"fill":    "заполнить подобрать подбор fill pick",
+	"fill":    "заполнить fill",
+	"pick":    "подобрать подбор pick",
 	"clear":   "очистить сбросить clear reset",
 	"print":   "печать напечатать распечатать print",
 	"report":  "сформировать generate",
 	"help":    "справка help",
 }
 
-// near lists the meanings into which a caption may drift without being another command, though not surely.
-var near = map[string][]string{"create": {"add"}, "add": {"create"}, "agree": {"save", "send"}}
+// near lists the meanings into which a caption may drift without being another command, though not surely:
+// one form may have both.
+var near = map[string][]string{
+	"create": {"add"}, "add": {"create"}, "agree": {"save", "send", "apply"}, "apply": {"agree"},
+	"close": {"quit"}, "quit": {"close"}, "fill": {"pick"}, "pick": {"fill"},
+}
 
 const (
 	// fillers add nothing to a caption's meaning, and things only say what goes without saying.

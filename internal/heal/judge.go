@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"maps"
 	"slices"
 	"strings"
 
@@ -78,7 +79,8 @@ func (l loss) hopeless() error {
 	}
 	for i, step := range l.scenario.Steps {
 		_, target := step.Aim()
-		if step.Exists != nil && !*step.Exists && (names(target, old) || old.Title != "" && perception.SameText(step.Text, old.Title)) {
+		texts := append(slices.Collect(maps.Keys(step.Row)), step.Text)
+		if step.Exists != nil && !*step.Exists && (names(target, old) || old.Title != "" && holds(texts, old.Title)) {
 			return stop("step %d checks that «%s» is absent, and would pass for no reason once that is gone for good",
 				"шаг %d проверяет, что «%s» отсутствует, и без этого элемента проходил бы впустую", i+1, l.caption())
 		}

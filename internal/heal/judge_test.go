@@ -115,32 +115,35 @@ func TestWhatMayReplaceALostTarget(t *testing.T) {
 		steps, moves []string
 		want         Rule
 	}{
-		"a synonym":                {[]string{open, click("Создать")}, []string{"button:Новый документ > Новый документ"}, ""},
-		"a synonym of a name":      {[]string{open, "action: click, button: {objectName: ФормаЗаписать}"}, []string{"button:Сохранить > Сохранить"}, ""},
-		"an unknown caption":       {[]string{open, click("Рассчитать")}, []string{"button:Пересчёт > Пересчёт"}, control},
-		"moved under More":         {[]string{open, click("Провести")}, []string{"button:Еще > Еще", "button:Еще, text:Провести > Провести"}, ""},
-		"moved to a tab":           {[]string{open, click("Расчёт")}, []string{form + ", tab:Прочее > Прочее", form + ", tab:Прочее, button:Расчёт > Расчёт"}, control},
-		"save for post":            {[]string{open, click("Провести")}, []string{"button:Записать > Записать"}, otherCommand},
-		"post and close for post":  {[]string{open, click("Провести")}, []string{"button:Провести и закрыть > Провести и закрыть"}, otherCommand},
-		"anything for post":        {[]string{open, click("Провести")}, []string{"button:В работу > В работу"}, otherCommand},
-		"save as for save":         {[]string{open, click("Сохранить")}, []string{"button:Сохранить как > Сохранить как"}, otherCommand},
-		"another thing is saved":   {[]string{open, click("Сохранить файл")}, []string{"button:Сохранить список > Сохранить список"}, otherCommand},
-		"copy for create":          {[]string{open, click("Создать")}, []string{"button:Скопировать > Скопировать"}, otherCommand},
-		"another printed form":     {[]string{open, click("Счёт покупателю")}, []string{"button:Акт покупателю > Акт покупателю"}, otherCommand},
-		"another number":           {[]string{open, click("Этап 1")}, []string{"button:Этап 2 > Этап 2"}, otherCommand},
-		"past the obvious heir":    {[]string{open, click("Создать")}, []string{"button:Новый, button:Шаблон > Шаблон"}, otherCommand},
-		"past the target itself":   {[]string{open, click("Создать")}, []string{"button:Создать, button:Создать, button:Новый > Новый"}, otherCommand},
-		"another step's button":    {[]string{open, click("Расчёт"), click("Итоги")}, []string{"button:Итоги > Итоги"}, otherCommand},
-		"a guess after a write":    {[]string{click("Провести"), click("Создать")}, []string{"button:Добавить > Добавить"}, otherCommand},
-		"a write for a read":       {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать"}, addsWrite},
-		"a deletion for a write":   {[]string{open, click("Записать")}, []string{"button:Удалить > Удалить"}, addsWrite},
-		"an added write":           {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать", "button:Записать, button:Расчёт > Расчёт"}, addsWrite},
-		"an added command":         {[]string{open, click("Расчёт")}, []string{"button:Заполнить > Заполнить", "button:Заполнить, button:Расчёт > Расчёт"}, addsWork},
-		"an added tick":            {[]string{open, click("Расчёт")}, []string{"checkbox:Вручную > Вручную", "checkbox:Вручную, button:Расчёт > Расчёт"}, addsWork},
-		"a needless step":          {[]string{open, click("Расчёт")}, []string{"button:Авто, button:Пересчёт > Авто", "button:Авто, button:Пересчёт > Пересчёт"}, addsWork},
-		"a dead command again":     {[]string{click("Далее 2"), click("Расчёт")}, []string{"button:Еще, text:Далее 2 > Далее 2", "button:Еще, button:Расчёт > Расчёт"}, addsWork},
-		"a walk to another form":   {[]string{open, click("Расчёт")}, []string{form + ", link:Отчёты > Отчёты", "button:Расчёт > Расчёт"}, addsWork},
-		"away from a failed write": {[]string{click("Провести"), click("Расчёт")}, []string{form + ", tab:Список > Список", form + ", tab:Список, button:Расчёт > Расчёт"}, addsWork},
+		"a synonym":                       {[]string{open, click("Создать")}, []string{"button:Новый документ > Новый документ"}, ""},
+		"a synonym of a name":             {[]string{open, "action: click, button: {objectName: ФормаЗаписать}"}, []string{"button:Сохранить > Сохранить"}, ""},
+		"an unknown caption":              {[]string{open, click("Рассчитать")}, []string{"button:Пересчёт > Пересчёт"}, control},
+		"moved under More":                {[]string{open, click("Провести")}, []string{"button:Еще > Еще", "button:Еще, text:Провести > Провести"}, ""},
+		"moved to a tab":                  {[]string{open, click("Расчёт")}, []string{form + ", tab:Прочее > Прочее", form + ", tab:Прочее, button:Расчёт > Расчёт"}, control},
+		"a command that stands beside it": {[]string{open, click("Заполнить")}, []string{"button:Подобрать > Подобрать"}, control},
+		"quit for close":                  {[]string{open, click("Закрыть")}, []string{"button:Выход > Выход"}, control},
+		"OK for apply":                    {[]string{open, click("Применить")}, []string{"button:ОК > ОК"}, otherCommand},
+		"save for post":                   {[]string{open, click("Провести")}, []string{"button:Записать > Записать"}, otherCommand},
+		"post and close for post":         {[]string{open, click("Провести")}, []string{"button:Провести и закрыть > Провести и закрыть"}, otherCommand},
+		"anything for post":               {[]string{open, click("Провести")}, []string{"button:В работу > В работу"}, otherCommand},
+		"save as for save":                {[]string{open, click("Сохранить")}, []string{"button:Сохранить как > Сохранить как"}, otherCommand},
+		"another thing is saved":          {[]string{open, click("Сохранить файл")}, []string{"button:Сохранить список > Сохранить список"}, otherCommand},
+		"copy for create":                 {[]string{open, click("Создать")}, []string{"button:Скопировать > Скопировать"}, otherCommand},
+		"another printed form":            {[]string{open, click("Счёт покупателю")}, []string{"button:Акт покупателю > Акт покупателю"}, otherCommand},
+		"another number":                  {[]string{open, click("Этап 1")}, []string{"button:Этап 2 > Этап 2"}, otherCommand},
+		"past the obvious heir":           {[]string{open, click("Создать")}, []string{"button:Новый, button:Шаблон > Шаблон"}, otherCommand},
+		"past the target itself":          {[]string{open, click("Создать")}, []string{"button:Создать, button:Создать, button:Новый > Новый"}, otherCommand},
+		"another step's button":           {[]string{open, click("Расчёт"), click("Итоги")}, []string{"button:Итоги > Итоги"}, otherCommand},
+		"a guess after a write":           {[]string{click("Провести"), click("Создать")}, []string{"button:Добавить > Добавить"}, otherCommand},
+		"a write for a read":              {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать"}, addsWrite},
+		"a deletion for a write":          {[]string{open, click("Записать")}, []string{"button:Удалить > Удалить"}, addsWrite},
+		"an added write":                  {[]string{open, click("Расчёт")}, []string{"button:Записать > Записать", "button:Записать, button:Расчёт > Расчёт"}, addsWrite},
+		"an added command":                {[]string{open, click("Расчёт")}, []string{"button:Заполнить > Заполнить", "button:Заполнить, button:Расчёт > Расчёт"}, addsWork},
+		"an added tick":                   {[]string{open, click("Расчёт")}, []string{"checkbox:Вручную > Вручную", "checkbox:Вручную, button:Расчёт > Расчёт"}, addsWork},
+		"a needless step":                 {[]string{open, click("Расчёт")}, []string{"button:Авто, button:Пересчёт > Авто", "button:Авто, button:Пересчёт > Пересчёт"}, addsWork},
+		"a dead command again":            {[]string{click("Далее 2"), click("Расчёт")}, []string{"button:Еще, text:Далее 2 > Далее 2", "button:Еще, button:Расчёт > Расчёт"}, addsWork},
+		"a walk to another form":          {[]string{open, click("Расчёт")}, []string{form + ", link:Отчёты > Отчёты", "button:Расчёт > Расчёт"}, addsWork},
+		"away from a failed write":        {[]string{click("Провести"), click("Расчёт")}, []string{form + ", tab:Список > Список", form + ", tab:Список, button:Расчёт > Расчёт"}, addsWork},
 		"a step that fills a field": {[]string{open, click("Расчёт")},
 			[]string{"button:Авто, field:Всего=0 > Авто", "button:Авто, field:Всего=5, button:Расчёт > Расчёт"}, fakesCheck},
 		"a step that shows the text": {[]string{open, click("Расчёт"), check},
@@ -177,7 +180,10 @@ func TestWhatMayReplaceALostTarget(t *testing.T) {
 }
 
 func TestARenameMayNotEmptyACheckOfAbsence(t *testing.T) {
-	for _, check := range []string{"action: assertText, text: Создать, exists: false", "action: assertElement, element: {title: Создать}, exists: false"} {
+	for _, check := range []string{
+		"action: assertText, text: Создать, exists: false", "action: assertElement, element: {title: Создать}, exists: false",
+		"action: assertTableRow, table: {}, row: {Создать: Да}, exists: false",
+	} {
 		if lossOf(t, click("Открыть"), click("Создать"), check).hopeless() == nil {
 			t.Errorf("%s would pass for no reason", check)
 		}

@@ -10,6 +10,8 @@ type Result struct {
 	Healed bool `json:"healed"`
 	// Why says, in the run's language, why it was not healed, or why a healed file was not written.
 	Why string `json:"why,omitempty"`
+	// Caution names, in the run's language, the renames that only the model's choice and the checks vouch for.
+	Caution string `json:"caution,omitempty"`
 	// Diff is the repair as a unified diff of File. Written is set once File has been changed.
 	Diff    string `json:"diff,omitempty"`
 	Written bool   `json:"written"`

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"oko/executor"
@@ -90,7 +89,7 @@ func (h *healer) search(ctx context.Context) error {
 func (h *healer) play(ctx context.Context, app Application, scenario *scenarios.Scenario) error {
 	for from := 0; ; {
 		candidate := *scenario
-		candidate.Steps = scenarios.Changed(scenario.Steps, h.changes())
+		candidate.Steps = h.candidate(scenario.Steps)
 		err := app.Replay(ctx, &candidate, from)
 		failure, ok := errors.AsType[*replay.Failure](err)
 		if !ok {
@@ -193,44 +192,4 @@ func (h *healer) failed(err error) error {
 	h.repairs = h.repairs[:len(h.repairs)-1]
 	h.follow = slices.DeleteFunc(h.follow, func(c scenarios.StepChange) bool { return c.Index > last.Index })
 	return why
-}
-
-// prove runs the candidate from its start with no model. A pass says nothing of a step that no check depends
-// on, so the candidate must also fail without each step that only the checks can vouch for.
-func (h *healer) prove(ctx context.Context) error {
-	changed := func(steps []scenarios.Step) []scenarios.Step { return scenarios.Changed(steps, h.changes()) }
-	for _, r := range h.repairs {
-		if !r.needsControl || r.renamed != nil && h.checks(r) {
-			continue
-		}
-		place := h.placeOf(r.Index)
-		_, err := h.run(ctx, Trial{Name: fmt.Sprintf("control without step %d", r.Index+1), Steps: func(steps []scenarios.Step) []scenarios.Step {
-			return slices.Delete(changed(steps), place, place+withReaction(steps[r.Index:]))
-		}})
-		failure, atStep := errors.AsType[*replay.Failure](err)
-		switch {
-		case err == nil:
-			why := &reason{unproved, "the scenario passes without step %d too, so no check shows that the repair does the same; add one",
-				"сценарий проходит и без шага %d, значит, ни одна проверка не подтверждает исправление; добавьте её", []any{r.Index + 1}}
-			h.refuse(r.Index, why)
-			return stop(why.english, why.russian, why.args...)
-		case errors.As(err, new(*reason)):
-			return err
-		case verdict.Of(err).Type != "ScenarioFailure" || atStep && failure.Index < place:
-			return stop("the control run gave no answer: %v", "контрольный запуск не дал ответа: %v", err)
-		}
-	}
-	folder, err := h.run(ctx, Trial{Name: "proof of the repair", Steps: changed})
-	if err != nil {
-		return h.failed(err)
-	}
-	h.result.Proof = folder
-	return nil
-}
-
-// checks reports whether a check has followed a field's rename.
-func (h *healer) checks(r repair) bool {
-	return slices.ContainsFunc(h.follow, func(c scenarios.StepChange) bool {
-		return c.Target.Title == r.Target.Title && h.scenario.Steps[c.Index].Action == scenarios.AssertField
-	})
 }

@@ -81,9 +81,10 @@ func TestAGuessNeedsACheckThatDependsOnIt(t *testing.T) {
 		control error
 		want    []string
 	}{
-		"it does":          {failedCheck(nil), []string{"assertText", "click assertReaction assertText"}},
-		"it does not":      {nil, []string{"assertText"}},
-		"the control died": {verdict.Errorf(verdict.Failed, "ApplicationCrash", "crashed"), []string{"assertText"}},
+		"it does":              {failedCheck(nil), []string{"assertText", "click assertReaction assertText"}},
+		"it does not":          {nil, []string{"assertText"}},
+		"a step could not run": {verdict.Errorf(verdict.Broken, "ScenarioFailure", "refused"), []string{"assertText"}},
+		"the control died":     {verdict.Errorf(verdict.Failed, "ApplicationCrash", "crashed"), []string{"assertText"}},
 	} {
 		h := healerOf(scenarioOf(t, click("А"), "action: assertReaction", "action: assertText, text: В"), &Budget{})
 		h.repairs = []repair{retitled("Б")}
@@ -101,6 +102,41 @@ func TestAGuessNeedsACheckThatDependsOnIt(t *testing.T) {
 		}
 		if err := h.prove(t.Context()); !slices.Equal(ran, c.want) || (err == nil) != (len(c.want) == 2) {
 			t.Errorf("%s: ran %q: %v", name, ran, err)
+		}
+	}
+}
+
+func TestAControlThatFailsForAnotherReasonProvesNoGuess(t *testing.T) {
+	for name, c := range map[string]struct {
+		next     string
+		arranged bool
+	}{
+		"the data could not be arranged": {"action: assertText, text: В", false},
+		"only a click follows":           {click("Закрыть"), true},
+	} {
+		h := healerOf(scenarioOf(t, click("А"), c.next), &Budget{})
+		h.repairs = []repair{retitled("Б")}
+		h.repairs[0].needsControl = true
+		h.Run = func(_ context.Context, trial Trial) (string, error) {
+			if !strings.HasPrefix(trial.Name, "control") {
+				return "proof", nil
+			}
+			if c.arranged {
+				trial.Steps(h.scenario.Steps)
+			}
+			return "control", verdict.Errorf(verdict.Failed, "ScenarioFailure", "it failed")
+		}
+		if h.prove(t.Context()) == nil {
+			t.Errorf("%s: the guess was proved", name)
+		}
+	}
+}
+
+func TestAGuessIsCalledOne(t *testing.T) {
+	h := healerOf(scenarioOf(t, click("Создать")), &Budget{})
+	for title, guess := range map[string]bool{"Новый документ": false, "Шаблон": true} {
+		if h.repairs = []repair{retitled(title)}; strings.Contains(h.caution(), "«Создать» → «"+title+"»") != guess {
+			t.Errorf("%s: %q", title, h.caution())
 		}
 	}
 }

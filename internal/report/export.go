@@ -93,7 +93,7 @@ func (s Summary) HealingOutcome() string {
 	case h.Healed:
 		outcome = "healed; the file is unchanged"
 	}
-	return strings.TrimSuffix(outcome+": "+s.Healing.Why, ": ")
+	return strings.TrimSuffix(strings.TrimSuffix(outcome+": "+s.Healing.Why, ": ")+"; "+s.Healing.Caution, "; ")
 }
 
 func (s Saved) String() string {

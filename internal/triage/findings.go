@@ -35,6 +35,9 @@ var (
 	unfinished = finding{TargetChanged, Replan,
 		"The model found no way through. Look at its last steps, then make the task more exact or split it.",
 		"Модель не нашла пути. Посмотрите её последние шаги и уточните или разделите задачу."}
+	notAchieved = finding{Undecided, Replan,
+		"Look at the model's steps. If they are right, report the result to the developers; if not, make the task more exact.",
+		"Посмотрите шаги модели. Если они верны, сообщите о результате разработчикам, иначе уточните задачу."}
 	unproved = finding{TestData, Replan,
 		"Say what proves the task, with --expect or --check.",
 		"Укажите, что доказывает выполнение задачи: --expect или --check."}
@@ -78,6 +81,8 @@ var byType = map[string]finding{
 	"ApplicationExit":    clientDied,
 	"Timeout":            outOfTime,
 	"ModelFailure":       noModel,
+	"TaskFailed":         notAchieved,
+	"CheckFailed":        notAchieved,
 	"StepLimit":          unfinished,
 	"TokenLimit":         unfinished,
 	"Stuck":              unfinished,

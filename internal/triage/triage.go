@@ -3,6 +3,7 @@ package triage
 
 import (
 	"errors"
+	"slices"
 
 	"oko/executor"
 	"oko/internal/excerpt"
@@ -25,6 +26,8 @@ const (
 	Timing         Class = "timing"
 	TestData       Class = "testData"
 	Environment    Class = "environment"
+	// Undecided is for a model's work, where the evidence does not tell its mistake from the application's.
+	Undecided Class = "undecided"
 )
 
 // Owner is what should happen next.
@@ -100,6 +103,9 @@ func Of(err error, steps []journal.Step, l lang.Language, vault *secret.Vault) *
 	} else if errors.As(err, new(*FixtureError)) && reason.Status == verdict.Failed {
 		found = noFixtures
 	}
+	if slices.ContainsFunc(steps, func(step journal.Step) bool { return step.Author == journal.ByModel }) {
+		found = afterModel(found)
+	}
 	d.Class, d.Owner, d.Title, d.Advice = found.class, found.owner, w.title(found.class), w.pick(found.english, found.russian)
 	d.Expected, d.Seen = excerpt.Line(vault.Mask(expected), 600), excerpt.Line(vault.MaskReading(seen), 1000)
 	return d
@@ -123,6 +129,15 @@ func ofReason(reason *verdict.Error) finding {
 		return brokenMachine
 	}
 	return wrongResult
+}
+
+// afterModel weakens what follows only from steps that are known to be right. A check that fails after a model's
+// work may show no more than that the model went wrong, and a task's check is never healed.
+func afterModel(found finding) finding {
+	if found == wrongResult || found.owner == Heal {
+		return notAchieved
+	}
+	return found
 }
 
 // ofFailure puts every sign of a bug before the signs of a change: a missing target is how most bugs show.

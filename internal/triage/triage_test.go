@@ -74,6 +74,8 @@ func TestEveryFailureGetsAClassAndAnOwner(t *testing.T) {
 		"a crash":                     {ended(verdict.Failed, "ApplicationCrash"), Environment, Report},
 		"the time limit":              {ended(verdict.Failed, "Timeout"), Timing, Report},
 		"a stuck model":               {ended(verdict.Failed, "Stuck"), TargetChanged, Replan},
+		"a model that gives up":       {ended(verdict.Failed, "TaskFailed"), Undecided, Replan},
+		"a task's expectation":        {ended(verdict.Failed, "CheckFailed"), Undecided, Replan},
 		"no licence":                  {ended(verdict.Broken, "StartupDialog"), Environment, Report},
 	} {
 		for _, language := range []lang.Language{lang.English, lang.Russian} {
@@ -100,5 +102,21 @@ func TestTheSummaryIsMaskedAndPointsAtTheStep(t *testing.T) {
 	d := Of(f, steps, lang.Russian, vault)
 	if d.Step != 2 || d.Picture != "frames/0002.png" || !strings.HasPrefix(d.Seen, "сообщение «Неверный пароль ") || strings.Contains(d.Seen, "hunter2") {
 		t.Errorf("%+v", d)
+	}
+}
+
+func TestOnlyASignOfABugBlamesTheApplicationForAModelsWork(t *testing.T) {
+	const check = "action: assertText, text: Готово"
+	for name, c := range map[string]struct {
+		err  error
+		want Class
+	}{
+		"a failed check":   {failure(t, check, &executor.FailedError{}, replay.Failure{}), Undecided},
+		"a server's check": {verdict.Errorf(verdict.Failed, "ScenarioFailure", "no"), Undecided},
+		"an error dialog":  {failure(t, check, &executor.FailedError{}, replay.Failure{Dialog: says("Деление на 0")}), ApplicationBug},
+	} {
+		if d := Of(c.err, []journal.Step{{Author: journal.ByModel}}, lang.English, secret.NewVault(nil)); d.Class != c.want {
+			t.Errorf("%s: %s", name, d.Class)
+		}
 	}
 }

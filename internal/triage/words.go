@@ -31,6 +31,8 @@ func (w words) title(class Class) string {
 		return w.pick("Target changed", "Изменился интерфейс")
 	case Timing:
 		return w.pick("Timing", "Не хватило времени")
+	case Undecided:
+		return w.pick("The application or the model", "Приложение или модель")
 	case TestData:
 		return w.pick("Test data", "Тестовые данные")
 	}
