@@ -33,15 +33,7 @@ func (e *Executor) fallBack(ctx context.Context, steps []scenarios.Step, frame *
 // nextBatch returns the leading semantic steps, ready to send. A failure is that of the first step.
 func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame *image.RGBA) (batch []scenarios.Step, err error) {
 	for _, step := range steps {
-		if RouteOf(step) != scenarios.ViaTestClient || Refusal(step, true) != nil {
-			break
-		}
-		if !leavesScreen(step) && slices.ContainsFunc(batch, needsWitness) {
-			// The screen after the batch must still show what was checked.
-			break
-		}
-		if e.o.Guard != nil && len(batch) > 0 && mayPress(step) {
-			// The guard judges such a step by the screen that it meets, which the steps before it may change.
+		if !e.joins(batch, step) {
 			break
 		}
 		if step, err = secret.FillIn(step, e.o.Fill); err == nil {
@@ -61,6 +53,19 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 		batch = append(batch, step)
 	}
 	return batch, nil //nolint:nilerr // a later step is refused when its turn comes
+}
+
+// joins reports whether a step can go to TestClient along with those before it.
+func (e *Executor) joins(batch []scenarios.Step, step scenarios.Step) bool {
+	switch {
+	case RouteOf(step) != scenarios.ViaTestClient || Refusal(step, true) != nil:
+		return false
+	case !leavesScreen(step) && slices.ContainsFunc(batch, needsWitness):
+		// The screen after the batch must still show what was checked.
+		return false
+	}
+	// The guard judges a press by the screen that it meets, which the steps before it may change.
+	return e.o.Guard == nil || len(batch) == 0 || !mayPress(step)
 }
 
 func mayPress(step scenarios.Step) bool {

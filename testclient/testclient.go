@@ -4,6 +4,7 @@ package testclient
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"oko/scenarios"
 )
@@ -29,6 +30,22 @@ func Refusal(c Client, step scenarios.Step) error {
 		return partial.Refuses(step)
 	}
 	return nil
+}
+
+// Foreseeing is a back end that serves several calls of Run with one batch, if it is told of them ahead.
+type Foreseeing interface {
+	Client
+	// Foresee names the calls that are likely to come, in place of any named before. It performs none of
+	// them: a step runs only when Run asks for it, so a wrong forecast costs nothing but time. It is called
+	// before any input is sent between two calls, and last with no legs.
+	Foresee(ctx context.Context, legs []Leg) error
+}
+
+// Leg is one foreseen call of Run.
+type Leg struct {
+	Steps []scenarios.Step
+	// After is how long the caller expects to work on the screen before the call. Zero means not at all.
+	After time.Duration
 }
 
 // Result is the outcome of one step.

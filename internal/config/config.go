@@ -4,7 +4,6 @@ package config
 import (
 	_ "embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,17 +22,27 @@ const FileName = "oko.yaml"
 
 const maxFileBytes = 1 << 20
 
-// Template is the commented file that `oko init` writes.
-//
-//go:embed template.yaml
-var Template []byte
+var (
+	//go:embed template.yaml
+	englishTemplate []byte
+	//go:embed template.ru.yaml
+	russianTemplate []byte
+)
+
+// Template returns the commented file that `oko init` writes.
+func Template(l lang.Language) []byte {
+	if l == lang.Russian {
+		return russianTemplate
+	}
+	return englishTemplate
+}
 
 // Config is oko.yaml, with defaults for what it leaves out.
 type Config struct {
 	Providers []Provider   `json:"providers"`
 	Screen    picture.Size `json:"screen"`
 	Desktop   desktop.Mode `json:"desktop"`
-	// Lang is the language of the texts for testers.
+	// Lang is the language of the messages.
 	Lang lang.Language `json:"lang"`
 	// Runs is the folder under which each run gets its own.
 	Runs   string `json:"runs"`
@@ -47,6 +56,8 @@ type Config struct {
 	// Reset is the command that brings the data back before a recording is replayed.
 	Reset []string             `json:"reset"`
 	Bases map[string]onec.Base `json:"bases"`
+	// Barriers, unless false, lets a scenario's TestClient steps share one batch across its steps by the screen.
+	Barriers *bool `json:"barriers"`
 	// Databases is the path of the bridge's test-databases.json.
 	Databases string `json:"databases"`
 	Server    Server `json:"server"`
@@ -77,7 +88,7 @@ type Duration struct{ time.Duration }
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
 	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
-		return fmt.Errorf("%q is not a length of time: write it with a unit, such as 150ms, 90s or 15m", text)
+		return lang.Errorf("%q is not a length of time: write it with a unit, such as 150ms, 90s or 15m", text)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -28,6 +29,8 @@ type Options struct {
 	Screenshot func(ctx context.Context, e *executor.Evidence) error
 	// From is the index of the first step to run. Those before it are taken as done.
 	From int
+	// Barriers tells TestClient of the coming steps, so that one batch can wait through those by the screen.
+	Barriers bool
 }
 
 type player struct {
@@ -62,9 +65,9 @@ func Routed(scenario *scenarios.Scenario) []scenarios.Step {
 }
 
 // Run runs a scenario up to its first failure. It returns nil if the scenario passed.
-func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) error {
+func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) (err error) {
 	p := &player{Options: o, scenario: scenario}
-	var err error
+	defer func() { err = cmp.Or(err, p.foresee(ctx, nil)) }()
 	if p.frame, err = p.Executor.Look(ctx); err != nil && !errors.Is(err, executor.ErrClosed) {
 		return err
 	}
@@ -106,6 +109,9 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 	if steps[0].Action == scenarios.AssertReaction || steps[0].Action == scenarios.AssertReview || steps[0].Action == scenarios.AssertScreenshot {
 		return p.judge(ctx, steps[0])
 	}
+	if err := p.foresee(ctx, steps); err != nil {
+		return 0, err
+	}
 	if steps[0].Action != scenarios.AssertText {
 		// A check of text comes first: it may be about the pop-up.
 		if _, err := p.dismissPopUp(ctx, steps); err != nil {
@@ -135,6 +141,14 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 		return passed, err
 	}
 	return passed, p.awaitReaction(ctx, evidence[len(evidence)-1], steps[passed:])
+}
+
+// foresee names the steps that are left, cut as next will cut them. With none, it lets a waiting manager go.
+func (p *player) foresee(ctx context.Context, steps []scenarios.Step) error {
+	if !p.Barriers {
+		return nil
+	}
+	return p.Executor.Foresee(ctx, steps, p.untilBlind)
 }
 
 func sentNothing(e executor.Evidence) bool {

@@ -59,7 +59,7 @@ func (w *Work) stepsFrom(ctx context.Context, scenario *scenarios.Scenario, from
 	}
 	return replay.Run(ctx, scenario, replay.Options{
 		Executor: w.executor(scenario.Oko > 0, w.restraint()), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
-		Review: w.Review, Screenshot: w.assertScreenshot, From: from,
+		Review: w.Review, Screenshot: w.assertScreenshot, From: from, Barriers: w.Config.Barriers == nil || *w.Config.Barriers,
 	})
 }
 

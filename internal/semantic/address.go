@@ -33,8 +33,10 @@ func (r *run) address(ctx context.Context, step scenarios.Step) (scenarios.Step,
 		return resolved, asFailure(err)
 	}
 	look := r.inspect(step)
-	if !look.tree.ran {
-		if sent, ok := r.bestGuess(step); ok && !t.hint.inspectFirst && effectOf(t.step) < writes {
+	// At a barrier an inspection costs no batch, and a forecast cannot know what a later guess would be.
+	mayGuess := !t.hint.inspectFirst && effectOf(t.step) < writes && (!r.ahead || step.Table == nil)
+	if probing := r.probeTable(look, step); probing || !look.tree.ran {
+		if sent, ok := r.bestGuess(step); ok && mayGuess {
 			t.guess = &guess{look, step, sent}
 			return sent, nil
 		}
@@ -52,6 +54,9 @@ func (r *run) address(ctx context.Context, step scenarios.Step) (scenarios.Step,
 			return step, err
 		}
 		resolved, err = look.resolve(step)
+	}
+	if err == nil && r.ahead {
+		resolved = look.nameless(step, resolved)
 	}
 	return resolved, asFailure(err)
 }

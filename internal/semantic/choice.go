@@ -115,7 +115,7 @@ func (r *run) chooseByBridge(ctx context.Context, c *choice, formName string, be
 		step.ChoiceForm = cmp.Or(c.owner.ChoiceForm, &scenarios.Selector{})
 		table, row := cmp.Or(c.list.Table, &scenarios.Selector{}), c.list.Row
 		if len(row) == 0 {
-			row = scenarios.Row{cmp.Or(c.column(), "Наименование"): c.name}
+			row = scenarios.Row{cmp.Or(c.column(), nameColumn): c.name}
 		}
 		if c.list.Row = row; step.Table != nil {
 			step.ChoiceTable, step.ChoiceRow = table, row
@@ -157,12 +157,18 @@ func (r *run) chooseIn(ctx context.Context, c *choice, form *picker) error {
 			return err
 		}
 		cells = found.cells
+	} else if r.ahead && form.answersToName(table, names) {
+		c.list.Row = scenarios.Row{nameColumn: c.name}
 	}
 	r.holdOwner(c)
-	bind := form.step(scenarios.WaitForm)
-	bind.SaveAs = pickerAlias
+	var bound *call
+	if !form.saved {
+		bind := form.step(scenarios.WaitForm)
+		bind.SaveAs = pickerAlias
+		bound = r.add(bind)
+	}
 	c.list.Target = scenarios.Target{Form: pickerAlias, Table: c.list.Table}
-	r.readBack(c, cells, r.add(bind), r.add(searchStep(c.list, true)), r.add(onAlias(pickerAlias, scenarios.WaitFormClosed)))
+	r.readBack(c, cells, bound, r.add(searchStep(c.list, true)), r.add(onAlias(pickerAlias, scenarios.WaitFormClosed)))
 	return nil
 }
 

@@ -115,8 +115,10 @@ func filter[T any](all []T, keep func(T) bool) []T {
 type look struct {
 	target     scenarios.Target
 	bind, tree *call
-	parsed     *layout
-	session    *Session
+	// probe asks which table the back end finds when it is given no name.
+	probe   *call
+	parsed  *layout
+	session *Session
 }
 
 // inspect returns the inspection of a step's form, and queues one if there is none.

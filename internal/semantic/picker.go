@@ -10,10 +10,18 @@ import (
 	"oko/scenarios"
 )
 
+// The standard names of a choice form's table, and of the column of its items' names.
+const (
+	listTable  = "Список"
+	nameColumn = "Наименование"
+)
+
 // picker is the form that a field's choose button has opened.
 type picker struct {
 	window
 	layout *layout
+	// saved says that steps go to it by the alias under which it was opened.
+	saved bool
 }
 
 // openPicker presses the choose button of the owner's field. If no form opens, the picker is nil and the call
@@ -72,7 +80,7 @@ func (r *run) identifyPicker(ctx context.Context, before windows, open, after, i
 		return r.awaitPicker(ctx, before)
 	}
 	tree, err := read[[]*element](inspection)
-	return &picker{window{FormName: name}, newLayout(tree)}, err
+	return &picker{window: window{FormName: name}, layout: newLayout(tree), saved: r.ahead && unlisted}, err
 }
 
 // awaitPicker gives a slow choice form its time.
@@ -91,11 +99,14 @@ func (r *run) awaitPicker(ctx context.Context, before windows) (*picker, error) 
 		return nil, nil
 	}
 	tree, err := read[[]*element](look.tree)
-	return &picker{opened[len(opened)-1], newLayout(tree)}, err
+	return &picker{window: opened[len(opened)-1], layout: newLayout(tree)}, err
 }
 
 // step starts a hidden step on the picker. A form with no name is the active one.
 func (p *picker) step(action scenarios.Action) scenarios.Step {
+	if p.saved {
+		return onAlias(pickerAlias, action)
+	}
 	return scenarios.Step{Action: action, Target: scenarios.Target{FormName: p.FormName}}
 }
 
@@ -125,11 +136,11 @@ func (p *picker) list(selector *scenarios.Selector) (table, names *element, err 
 		return nil, nil, failf("the field opened the form %q, which has no list to choose from", p.FormName)
 	}
 	// A tree of folders may stand beside the list.
-	if main := filter(tables, func(e *element) bool { return e.Name == "Список" || e.Name == "List" }); len(main) > 0 {
+	if main := filter(tables, func(e *element) bool { return e.Name == listTable || e.Name == "List" }); len(main) > 0 {
 		tables = main
 	}
 	for _, table := range tables {
-		if names := p.column(table, "Наименование", "Description", "Представление", "Ссылка"); names != nil {
+		if names := p.column(table, nameColumn, "Description", "Представление", "Ссылка"); names != nil {
 			return table, names, nil
 		}
 	}

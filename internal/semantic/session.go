@@ -24,9 +24,16 @@ type Session struct {
 	last *layout
 	// plain holds the fields that have no choice to complete.
 	plain map[fieldKey]bool
+	// ahead is set while the back end has a forecast. Steps are then spelt, where that is proved to mean the
+	// same, as the forecast had to spell them: with no name that only the application knows.
+	ahead bool
+	// needsTableNames is set once the back end has found no table without its name.
+	needsTableNames bool
+	// rehearsing is set in the copy that makes the forecast.
+	rehearsing bool
 }
 
-var _ testclient.Client = (*Session)(nil)
+var _ testclient.Foreseeing = (*Session)(nil)
 
 // New returns a session. With a nil server, the uniqueness of a choice cannot be established.
 func New(client testclient.Client, server Commander) *Session {

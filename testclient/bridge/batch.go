@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -15,13 +16,12 @@ const (
 	maxPollFailures = 5
 )
 
-// runBatch resets the job, starts a manager and watches it to its end. It calls begun with the index of each
-// step that is seen to start. On an error the outcomes are those of the steps known to have passed.
-func (c *Client) runBatch(ctx context.Context, batch scenario, begun func(int)) ([]outcome, error) {
+// launch resets the job and starts a manager on a batch.
+func (c *Client) launch(ctx context.Context, batch scenario) (*watch, error) {
 	if ended(c.closed) {
 		return nil, errClosed
 	}
-	if err := errors.Join(ctx.Err(), c.checkNoManager()); err != nil {
+	if err := errors.Join(c.dismiss(ctx), ctx.Err(), c.checkNoManager()); err != nil {
 		return nil, err
 	}
 	batch.Name = fmt.Sprintf("oko-batch-%d", c.Batches()+1)
@@ -40,20 +40,24 @@ func (c *Client) runBatch(ctx context.Context, batch scenario, begun func(int)) 
 		return nil, &ManagerError{Err: fmt.Errorf("%w: %w", ErrManagerNotStarted, err)}
 	}
 	c.batches.Add(1)
-	w := &watch{
-		client: c, batch: batch, manager: manager, begun: begun, requests: map[string]*answer{},
+	return &watch{
+		client: c, batch: batch, manager: manager, begun: func(int) {}, requests: map[string]*answer{},
 		last: record{Status: "queued"}, changed: time.Now(), looked: created, step: -1,
-	}
-	final, err := w.untilFinished(ctx)
+	}, nil
+}
+
+// finish ends the manager of a batch that has been followed to its result or to an error. On an error the
+// outcomes are those of the steps known to have passed.
+func (w *watch) finish(ctx context.Context, err error) ([]outcome, error) {
 	if err != nil {
-		return w.passed, errors.Join(err, c.stop(manager))
+		return w.passed, errors.Join(err, w.client.stop(w.manager))
 	}
-	waitFor(ctx, manager.Done(), c.options.ExitTimeout)
-	outcomes, err := finalOutcomes(final, batch)
+	waitFor(ctx, w.manager.Done(), w.client.options.ExitTimeout)
+	outcomes, err := finalOutcomes(w.last, w.batch)
 	if errors.Is(err, ErrNoResult) {
-		err = managerError(manager, err)
+		err = managerError(w.manager, err)
 	}
-	return outcomes, errors.Join(err, c.stop(manager))
+	return outcomes, errors.Join(err, w.overran(outcomes), w.client.stop(w.manager))
 }
 
 func (c *Client) stop(manager Manager) error {
@@ -83,11 +87,13 @@ func waitFor(ctx context.Context, done <-chan struct{}, limit time.Duration) {
 
 // watch follows one batch through the job's record.
 type watch struct {
-	client   *Client
-	batch    scenario
-	manager  Manager
+	client  *Client
+	batch   scenario
+	manager Manager
+	// begun is called with the index of each step that is seen to start.
 	begun    func(int)
 	requests map[string]*answer
+	barriers
 
 	last record
 	// changed is when last was first seen, and looked is when the latest successful look began.
@@ -99,9 +105,15 @@ type watch struct {
 	passed []outcome
 }
 
-func (w *watch) untilFinished(ctx context.Context) (record, error) {
-	pause, failures := firstPoll, 0
-	for {
+func never() bool { return false }
+
+// follow serves the manager until the job has finished, or until a look has shown enough.
+func (w *watch) follow(ctx context.Context, enough func() bool) error {
+	pause, longest, failures := firstPoll, w.client.options.PollInterval, 0
+	if len(w.keys) > 0 {
+		longest = min(longest, barrierPoll)
+	}
+	for !w.last.finished() {
 		// The exit is noted before the look, so that a result written just before it is never missed.
 		var wake <-chan struct{}
 		if !ended(w.manager.Done()) {
@@ -113,27 +125,33 @@ func (w *watch) untilFinished(ctx context.Context) (record, error) {
 		current, err := w.look(ctx)
 		switch {
 		case ctx.Err() != nil:
-			return record{}, ctx.Err()
+			return ctx.Err()
 		case err != nil:
 			if failures++; failures == maxPollFailures {
-				return record{}, fmt.Errorf("reading the job: %w", err)
+				return fmt.Errorf("reading the job: %w", err)
 			}
-			pause = w.client.options.PollInterval
+			pause = longest
 		case current.finished():
-			return current, nil
+			w.last = current
+			return nil
 		default:
 			failures = 0
 			if current != w.last {
 				w.last, w.changed, pause = current, time.Now(), firstPoll
 			}
-			if err := errors.Join(w.react(ctx), w.overdue(began)); err != nil {
-				return record{}, err
+			err := errors.Join(w.react(ctx), w.overran(w.passed), w.overdue(began))
+			if w.looked = began; err != nil || enough() {
+				return err
 			}
-			w.looked = began
+			if w.held != nil {
+				// Nothing changes until we answer.
+				pause = longest
+			}
 		}
-		waitFor(ctx, wake, min(pause, w.client.options.PollInterval))
-		pause = min(pause*3/2, w.client.options.PollInterval)
+		waitFor(ctx, wake, min(pause, longest))
+		pause = min(pause*3/2, longest)
 	}
+	return nil
 }
 
 func (w *watch) look(ctx context.Context) (record, error) {
@@ -152,15 +170,20 @@ func (w *watch) react(ctx context.Context) error {
 	var inner struct {
 		report
 		RequestID string `json:"requestId"`
+		Key       string `json:"key"`
 	}
 	// A queued job has no result, and an unreadable one asks nothing of us.
 	_ = json.Unmarshal([]byte(w.last.Result), &inner)
-	w.inStep = false
+	w.inStep, w.held = false, nil
 	switch inner.Status {
 	case "running":
 		w.noteProgress(inner.report)
 	case "uia-request":
-		w.serveInput(ctx, inner.RequestID)
+		if index, isBarrier := w.keys[strings.ToLower(inner.Key)]; isBarrier {
+			w.serveBarrier(ctx, inner.RequestID, index)
+		} else {
+			w.serveInput(ctx, inner.RequestID)
+		}
 	case "client-restart-request":
 		return w.serveRestart(ctx, inner.RequestID)
 	}

@@ -1,5 +1,6 @@
 // Package bridge talks to the CodexTestBridge extension: Service sends its server commands, and Client runs
-// steps on one living 1C client, with a fresh test manager for each batch.
+// steps on one living 1C client, with a fresh test manager for each batch. A batch serves one call of Run, or
+// several that were foreseen.
 package bridge
 
 import (
@@ -97,9 +98,12 @@ type Client struct {
 	jobCreated bool
 	// lingering is a manager that outlived its Stop. The job is not reset under it.
 	lingering Manager
+	// foreseen are the calls of Run that are likely to come, and tour is the batch that waits for the next one.
+	foreseen []testclient.Leg
+	tour     *tour
 }
 
-var _ testclient.Client = (*Client)(nil)
+var _ testclient.Foreseeing = (*Client)(nil)
 
 var errClosed = errors.New("the bridge client is closed")
 
@@ -180,7 +184,8 @@ func (c *Client) Supports(steps []scenarios.Step) error {
 	return nil
 }
 
-// Run implements testclient.Client. It starts one manager, or more when an alias turns out to be stale.
+// Run implements testclient.Client. It starts one manager, or more when an alias turns out to be stale, or
+// none when a manager waits with these very steps.
 func (c *Client) Run(ctx context.Context, steps []scenarios.Step) ([]testclient.Result, error) {
 	ctx, leave := c.enter(ctx)
 	defer leave()
@@ -210,19 +215,13 @@ func (c *Client) advance(ctx context.Context, written, prepared []scenarios.Step
 	if result, decided := c.aliases.verdict(prepared[from]); decided {
 		return []testclient.Result{result}, nil
 	}
-	calls := c.aliases.plan(prepared, from)
 	reported := -1
-	begun := func(wire int) {
-		if index := calls[wire].step; calls[wire].role == roleStep && index > reported && c.options.Progress != nil {
-			reported = index
-			c.options.Progress(Progress{Index: index, Total: len(written), Step: written[index]})
+	calls, outcomes, err := c.runLeg(ctx, prepared, from, func(begun call) {
+		if begun.role == roleStep && begun.step > reported && c.options.Progress != nil {
+			reported = begun.step
+			c.options.Progress(Progress{Index: begun.step, Total: len(written), Step: written[begun.step]})
 		}
-	}
-	batch := quietScenario()
-	for _, call := range calls {
-		batch.Steps = append(batch.Steps, call.wire)
-	}
-	outcomes, err := c.runBatch(ctx, batch, begun)
+	})
 	if stall, ok := errors.AsType[*StallError](err); ok {
 		stall.Index = calls[stall.Index].step
 		if calls[0].role != roleStep && reported < 0 {
@@ -251,7 +250,11 @@ func (c *Client) Quit(ctx context.Context) error {
 // touch runs a batch that only checks the connection.
 func (c *Client) touch(ctx context.Context, batch scenario) error {
 	batch.Steps = []scenarios.Step{{Action: scenarios.AssertConnected}}
-	outcomes, err := c.runBatch(ctx, batch, func(int) {})
+	w, err := c.launch(ctx, batch)
+	if err != nil {
+		return err
+	}
+	outcomes, err := w.finish(ctx, w.follow(ctx, never))
 	if err == nil && !outcomes[0].passed() {
 		return fmt.Errorf("%w: %s", ErrClientLost, outcomes[0].Error)
 	}
@@ -263,6 +266,7 @@ func (c *Client) Close(ctx context.Context) error {
 	c.closeOnce.Do(func() { close(c.closed) })
 	c.busy.Lock()
 	defer c.busy.Unlock()
+	_ = c.dismiss(ctx) // no step is left to blame it on, and a manager that stays is reported below
 	if !c.jobCreated || c.options.KeepJob {
 		return c.checkNoManager()
 	}

@@ -39,11 +39,13 @@ type InputRequest struct {
 	Timeout float64 `json:"timeout"`
 }
 
+const keyPolls = 10
+
 // polls is how many times the manager looks for an answer, and whether the action is one that we know.
 func (r InputRequest) polls() (count float64, known bool) {
 	switch r.Action {
 	case PressKey:
-		return 10, true
+		return keyPolls, true
 	case InvokeElement:
 		return 35, true
 	case ExpandElement:
@@ -63,9 +65,21 @@ type answer struct {
 	OK        bool   `json:"ok"`
 	Error     string `json:"error,omitempty"`
 
-	writeBy time.Time
+	// The manager's wait began no earlier than since.
+	since   time.Time
+	wait    time.Duration
 	written bool
 }
+
+// newAnswer starts the answer to a request that has just been seen. The manager's window opened no earlier
+// than the last look that did not show it.
+func (w *watch) newAnswer(id string, polls float64) *answer {
+	return &answer{Status: "uia-response", RequestID: id, since: w.looked, wait: time.Duration(polls * float64(w.client.inputPoll))}
+}
+
+func (a *answer) decideBy() time.Time { return a.since.Add(a.wait * 65 / 100) }
+
+func (a *answer) writeBy() time.Time { return a.since.Add(a.wait * 85 / 100) }
 
 // serveInput performs a request when it is first seen, and answers when the next look still shows it. The
 // slot has no compare-and-set: an answer written after the manager moved on would destroy its result.
@@ -75,10 +89,15 @@ func (w *watch) serveInput(ctx context.Context, id string) {
 		w.requests[id] = w.performInput(ctx, id)
 		return
 	}
-	if reply.written || time.Now().After(reply.writeBy) {
+	w.write(ctx, reply)
+}
+
+// write stores an answer whose request the latest look has shown, unless it is too late.
+func (w *watch) write(ctx context.Context, reply *answer) {
+	if reply.written || time.Now().After(reply.writeBy()) {
 		return
 	}
-	ctx, cancel := context.WithDeadline(ctx, reply.writeBy)
+	ctx, cancel := context.WithDeadline(ctx, reply.writeBy())
 	defer cancel()
 	// Strings and a boolean always encode.
 	text, _ := json.Marshal(reply)
@@ -90,9 +109,8 @@ func (w *watch) performInput(ctx context.Context, id string) *answer {
 	var request InputRequest
 	err := json.Unmarshal([]byte(w.last.Result), &request)
 	polls, known := request.polls()
-	// The manager's window opened no earlier than the last look that did not show the request.
-	window := time.Duration(polls * float64(w.client.inputPoll))
-	ctx, cancel := context.WithDeadline(ctx, w.looked.Add(window*65/100))
+	reply := w.newAnswer(id, polls)
+	ctx, cancel := context.WithDeadline(ctx, reply.decideBy())
 	defer cancel()
 	switch {
 	case err != nil:
@@ -103,8 +121,7 @@ func (w *watch) performInput(ctx context.Context, id string) *answer {
 	default:
 		err = w.client.options.Input(ctx, request)
 	}
-	reply := &answer{Status: "uia-response", RequestID: id, OK: err == nil, writeBy: w.looked.Add(window * 85 / 100)}
-	if err != nil {
+	if reply.OK = err == nil; err != nil {
 		reply.Error = err.Error()
 	}
 	return reply

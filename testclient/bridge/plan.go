@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"oko/scenarios"
@@ -32,8 +33,8 @@ type call struct {
 var listWindows = scenarios.Step{Action: scenarios.InspectUI}
 
 // plan lays out a batch: the rebinds, and then the steps from the given one on. It ends before a step that is
-// known to fail for its alias.
-func (a aliases) plan(steps []scenarios.Step, from int) []call {
+// known to fail for its alias. The kept aliases need no rebind, since the manager has them.
+func (a aliases) plan(steps []scenarios.Step, from int, kept []string) []call {
 	var rebinds, calls []call
 	bound := map[string]bool{"": true}
 	for i := from; i < len(steps); i++ {
@@ -46,8 +47,7 @@ func (a aliases) plan(steps []scenarios.Step, from int) []call {
 			if decided {
 				// The wait for a form that has closed is over, and this step gives the same answer.
 				step = scenarios.Step{Action: scenarios.AssertConnected, Name: step.Name}
-			} else {
-				bound[step.Form] = true
+			} else if bound[step.Form] = true; !slices.Contains(kept, step.Form) {
 				rebinds = append(rebinds, call{a[step.Form].rebind(step.Form), roleRebind, i, step.Form})
 			}
 		}

@@ -154,6 +154,11 @@ func (m *manager) exchange(ctx context.Context, status string, request object, t
 
 // askWorker requests input from the operating system.
 func (m *manager) askWorker(ctx context.Context, timeout time.Duration, request object) error {
+	// The request overwrites the step's starting record, which in the bridge lasts about a second. The rest of
+	// that second is skipped once the record has been read, so a worker sees no more than it would there.
+	if _, err := poll(ctx, time.Second, func() (bool, error) { return m.session.Fetched(ctx, m.job) }); err != nil {
+		return err
+	}
 	id := rand.Text()
 	request["status"], request["requestId"] = "uia-request", id
 	var answer struct {

@@ -22,13 +22,14 @@ const Path = "/session"
 
 // The calls.
 const (
-	OpLogin  = "login"
-	OpLogout = "logout"
-	OpLoad   = "load"
-	OpWrite  = "write"
-	OpLog    = "log"
-	OpJobGet = "jobGet"
-	OpJobSet = "jobSet"
+	OpLogin   = "login"
+	OpLogout  = "logout"
+	OpLoad    = "load"
+	OpWrite   = "write"
+	OpLog     = "log"
+	OpJobGet  = "jobGet"
+	OpJobSet  = "jobSet"
+	OpFetched = "fetched"
 )
 
 // Applications that hold a session.
@@ -71,6 +72,7 @@ type Reply struct {
 	Seed    int64
 	Objects []*data.Object
 	Job     Job
+	Fetched bool
 }
 
 // Session is a logged-in connection.
@@ -164,6 +166,12 @@ func (s *Session) LogError(ctx context.Context, text string) error {
 func (s *Session) Job(ctx context.Context, id string) (Job, error) {
 	reply, err := s.call(ctx, Request{Op: OpJobGet, Job: Job{ID: id}})
 	return reply.Job, err
+}
+
+// Fetched reports whether a job's present record has been read through the bridge.
+func (s *Session) Fetched(ctx context.Context, id string) (bool, error) {
+	reply, err := s.call(ctx, Request{Op: OpFetched, Job: Job{ID: id}})
+	return reply.Fetched, err
 }
 
 // SetJob replaces a job's status, and its result with the JSON text of result.

@@ -39,6 +39,7 @@ func (s *Service) job(id string) (remote.Job, error) {
 
 func (s *Service) setJob(id, status, result string) remote.Job {
 	id = cut(id, jobIDWidth)
+	delete(s.fetched, id)
 	s.jobs[id] = remote.Job{
 		ID: id, Scenario: s.jobs[id].Scenario, Status: cut(status, statusWidth), Result: result,
 		UpdatedAt: time.Now().Format("2006-01-02T15:04:05"),
@@ -73,7 +74,13 @@ func (s *Service) suiteCreate(r *request) (any, error) {
 	return s.queue(r, string(suite))
 }
 
-func (s *Service) jobGet(r *request) (any, error) { return s.job(required[string](r, "jobId")) }
+func (s *Service) jobGet(r *request) (any, error) {
+	job, err := s.job(required[string](r, "jobId"))
+	if err == nil {
+		s.fetched[job.ID] = true
+	}
+	return job, err
+}
 
 func (s *Service) jobSet(r *request) (any, error) {
 	id, status := required[string](r, "jobId"), required[string](r, "status")
@@ -93,5 +100,6 @@ func (s *Service) jobSetScenario(r *request) (any, error) {
 func (s *Service) jobDelete(r *request) (any, error) {
 	id := required[string](r, "jobId")
 	delete(s.jobs, cut(id, jobIDWidth))
+	delete(s.fetched, cut(id, jobIDWidth))
 	return object{"jobId": id}, nil
 }

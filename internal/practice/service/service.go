@@ -32,9 +32,11 @@ type Service struct {
 	user, password string
 	actions        []string
 
-	mu          sync.Mutex
-	store       *data.Store
-	jobs        map[string]remote.Job
+	mu    sync.Mutex
+	store *data.Store
+	jobs  map[string]remote.Job
+	// fetched holds the jobs whose present record has been read through the bridge.
+	fetched     map[string]bool
 	sessions    map[int]data.Actor
 	lastSession int
 }
@@ -43,7 +45,7 @@ type Service struct {
 func New(setup *config.Setup, user, password string, actions []string) *Service {
 	return &Service{
 		user: user, password: password, actions: actions,
-		store: data.NewStore(setup), jobs: map[string]remote.Job{}, sessions: map[int]data.Actor{},
+		store: data.NewStore(setup), jobs: map[string]remote.Job{}, fetched: map[string]bool{}, sessions: map[int]data.Actor{},
 	}
 }
 
@@ -128,6 +130,8 @@ func (s *Service) sessionCall(r remote.Request) (reply remote.Reply, err error) 
 		s.store.LogError(who, r.Text)
 	case r.Op == remote.OpJobGet:
 		reply.Job, err = s.job(r.Job.ID)
+	case r.Op == remote.OpFetched:
+		reply.Fetched = s.fetched[cut(r.Job.ID, jobIDWidth)]
 	case r.Op == remote.OpJobSet:
 		reply.Job = s.setJob(r.Job.ID, r.Job.Status, r.Job.Result)
 	default:
