@@ -12,6 +12,7 @@ import (
 
 	"oko/internal/config"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/verdict"
 	"oko/testclient/bridge"
@@ -21,9 +22,9 @@ func (c *cli) reportCommand() *cobra.Command {
 	var out string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "report DIR…",
-		Short: "Merge the results of shards, or of any runs, into one report and one verdict",
-		Args:  cobra.MinimumNArgs(1),
+		Use:   lang.Text("report DIR…"),
+		Short: lang.Text("Merge the results of shards, or of any runs, into one report and one verdict"),
+		Args:  someArgs,
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			merger, err := report.NewMerger(dirs)
 			if err != nil {
@@ -44,8 +45,8 @@ func (c *cli) reportCommand() *cobra.Command {
 			return c.conclude(summary, err, asJSON)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "write the merged results to `DIR` (default: a new folder under oko-runs)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print summary.json on standard output")
+	cmd.Flags().StringVar(&out, "out", "", lang.Text("write the merged results to `DIR` (default: a new folder under oko-runs)"))
+	cmd.Flags().BoolVar(&asJSON, "json", false, lang.Text("print summary.json on standard output"))
 	return cmd
 }
 
@@ -63,17 +64,13 @@ func (c *cli) conclude(summary report.Summary, unstored error, asJSON bool) erro
 	return exit(summary.Status.ExitCode())
 }
 
-// outcome is a status with its marks, such as "passed (flaky)".
-func outcome(s report.Summary) string {
-	if marks := s.Marks(); len(marks) > 0 {
-		return fmt.Sprintf("%s (%s)", s.Status, strings.Join(marks, ", "))
-	}
-	return string(s.Status)
-}
-
 func (c *cli) printSummary(s report.Summary) {
 	for _, scenario := range s.Scenarios {
-		c.printf("%-11s %s\n", outcome(scenario), excerpt.Line(scenario.Name, 100))
+		name := excerpt.Line(scenario.Name, 100)
+		if scenario.TestClientBatches > 0 {
+			name += fmt.Sprintf(" (TestClient batches: %d)", scenario.TestClientBatches)
+		}
+		c.printf("%-11s %s\n", scenario.Outcome(), name)
 		if scenario.Error != nil && scenario.Status != verdict.Skipped {
 			c.printLines("    ", scenario.Error.Message)
 		}
@@ -81,7 +78,7 @@ func (c *cli) printSummary(s report.Summary) {
 	}
 	var tallies []string
 	for _, t := range s.Tallies() {
-		tallies = append(tallies, fmt.Sprintf("%d %s%s", t.Count, map[bool]string{false: "of them "}[t.IsStatus()], t.Word))
+		tallies = append(tallies, t.InList())
 	}
 	for _, problem := range s.Problems {
 		c.printf("%-11s the suite: %s\n", problem.Status, excerpt.Line(problem.Message, 1000))
@@ -93,13 +90,13 @@ func (c *cli) printSummary(s report.Summary) {
 		c.printf("This covers %s.\n", excerpt.Line(scope, 1000))
 	}
 	if s.Error == nil {
-		c.printf("%s\n", outcome(s))
+		c.printf("%s\n", s.Outcome())
 	} else {
-		c.printf("%s: %s\n", outcome(s), excerpt.Line(s.Error.Message, 4000))
+		c.printf("%s: %s\n", s.Outcome(), excerpt.Line(s.Error.Message, 4000))
 	}
 	c.printLines("", s.Account())
 	c.printf("Steps: %d, model calls: %d, TestClient batches: %d, time: %.1f s\nReport: %s\n",
-		s.Steps, s.ModelCalls, s.TestClientBatches, float64(s.DurationMs)/1000, cmp.Or(s.Artifacts.Report, "could not be written"))
+		s.Steps, s.ModelCalls, s.TestClientBatches, float64(s.DurationMs)/1000, cmp.Or(s.Artifacts.Report, lang.Text("could not be written")))
 }
 
 // printLines keeps the spaces that a diff needs, and nothing that a terminal would obey.
