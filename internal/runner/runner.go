@@ -104,7 +104,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	limited, cancel := context.WithTimeoutCause(ctx, limit,
 		verdict.Errorf(verdict.Failed, "Timeout", "the time limit of %s has run out; --timeout allows more", limit))
 	defer cancel()
-	err = verdict.Cause(limited, w.survive(limited, body))
+	err = w.unaided(verdict.Cause(limited, w.survive(limited, body)))
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = context.Canceled
 	}

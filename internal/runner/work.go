@@ -103,6 +103,11 @@ func (w *Work) attend(ctx context.Context, app *application, work func(context.C
 	if w.touched() {
 		w.Journal.Notef(journal.Warning, "a person took the desktop over; that input is not among the steps")
 	}
+	return w.unaided(err)
+}
+
+// unaided keeps a run in which a person has had a hand from passing.
+func (w *Work) unaided(err error) error {
 	if err == nil && w.touched() {
 		return verdict.Errorf(verdict.Unverified, "TakenOver", "a person used the mouse or the keyboard, so the run does not show that it passes unaided, and cannot be saved")
 	}
