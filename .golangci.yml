@@ -85,7 +85,7 @@ linters:
             - {pkg: oko/internal/mcp, desc: imports go downwards only}
             - {pkg: oko/internal/workbench, desc: imports go downwards only}
         practice-stays-apart:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/internal/practice/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!${base-path}/eval/**", "!**/internal/practice/**"]
           deny:
             - pkg: oko/internal/practice
               desc: the product reaches the practice base only as it reaches 1C
