@@ -3,13 +3,14 @@ package scenarios
 import (
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
 func clickRule(c stepCheck) {
-	c.ignoredIf(c.has("at"), `together with "at"`, strings.Fields(inForm+"button field element clickMode")...)
-	c.ignoredIf(c.has("button"), `together with "button"`, "field", "element")
-	c.ignoredIf(c.has("field"), `together with "field"`, "element")
+	c.ignoredIf(c.has("at"), lang.Text(`together with "at"`), strings.Fields(inForm+"button field element clickMode")...)
+	c.ignoredIf(c.has("button"), lang.Text(`together with "button"`), "field", "element")
+	c.ignoredIf(c.has("field"), lang.Text(`together with "field"`), "element")
 }
 
 func pressKeyRule(c stepCheck) {
@@ -40,7 +41,7 @@ func openFormRule(c stepCheck) {
 	if c.own && kind != "commonForm" {
 		c.need("formName")
 	}
-	c.ignoredIf(kind != "task", "for anything but a task", "uuid")
+	c.ignoredIf(kind != "task", lang.Text("for anything but a task"), "uuid")
 }
 
 func taskFormRule(c stepCheck) {
@@ -58,11 +59,11 @@ func pauseRule(c stepCheck) {
 }
 
 func elementStateRule(c stepCheck) {
-	c.ignoredIf(isFalse(c.step.Get("exists")), "of an element that must not exist", "visible", "enabled", "readOnly")
+	c.ignoredIf(isFalse(c.step.Get("exists")), lang.Text("of an element that must not exist"), "visible", "enabled", "readOnly")
 }
 
 func cellRule(c stepCheck) {
-	c.ignoredIf(!c.has("table"), `without "table"`, strings.Fields(inCell)...)
+	c.ignoredIf(!c.has("table"), lang.Text(`without "table"`), strings.Fields(inCell)...)
 }
 
 // referenceRule also turns "strict" on wherever the file asks for a check, since with the choiceForm
@@ -78,7 +79,7 @@ func referenceRule(c stepCheck) {
 	case c.own && c.has("expected"):
 		c.need("value", "reference", "row", "choiceRow")
 	}
-	c.ignoredIf(inDropdown, "with this strategy", "choiceForm", "choiceTable", "choiceRow")
+	c.ignoredIf(inDropdown, lang.Text("with this strategy"), "choiceForm", "choiceTable", "choiceRow")
 
 	strict, checked := c.step.Get("strict"), c.own || c.has("expected")
 	switch {

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -48,7 +50,7 @@ func (l *loader) action(n *node, own bool) (Action, bool) {
 	case !known:
 		l.problems.Addf(n, "unknown action %.60q%s", action, strictyaml.DidYouMean(n.Text, actionNames))
 	case !own && !action.InBridge():
-		l.problems.Addf(n, "%q %s", action, needsOwnFormat)
+		l.problems.Addf(n, "%q %s", action, lang.Text(needsOwnFormat))
 	default:
 		return action, true
 	}
@@ -79,12 +81,12 @@ func (c stepCheck) run() {
 	c.requiredFields()
 	for _, group := range choices(c.spec.exclusive) {
 		for i, key := range group {
-			c.ignoredIf(c.has(key), "together with "+quoted(key), group[i+1:]...)
+			c.ignoredIf(c.has(key), lang.Sprintf("together with %s", strconv.Quote(key)), group[i+1:]...)
 		}
 	}
 	if c.reads("title") {
-		c.ignoredIf(c.has("form"), `together with "form"`, "formName", "title", "objectName")
-		c.ignoredIf(c.has("formName") && !c.has("newForm"), `together with "formName"`, "title", "objectName")
+		c.ignoredIf(c.has("form"), lang.Text(`together with "form"`), "formName", "title", "objectName")
+		c.ignoredIf(c.has("formName") && !c.has("newForm"), lang.Text(`together with "formName"`), "title", "objectName")
 	}
 	c.selectors()
 	c.route()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -47,14 +48,14 @@ func (l *loader) members(n *node, owner reflect.Type, own bool) {
 		case isBlank(member) && !meansSomething(member, owner):
 			// The bridge takes null and "" for an absent field.
 			if leftBlank(member) || own || spec.expects || field.Required {
-				l.problems.Addf(member, "%q has no value%s", field.Key, when(mayBeEmptyText(member), `; write "" for an empty text`))
+				l.problems.Addf(member, "%q has no value%s", field.Key, when(mayBeEmptyText(member), lang.Text(`; write "" for an empty text`)))
 			} else {
 				remove(n, member)
 			}
 		case field.Required && member.Kind == strictyaml.List && len(member.Children) == 0:
 			l.problems.Addf(member, "%q is empty", field.Key)
 		case spec.ownOnly && !own:
-			l.problems.Addf(member, "%q %s", field.Key, needsOwnFormat)
+			l.problems.Addf(member, "%q %s", field.Key, lang.Text(needsOwnFormat))
 		case spec.shape != nil && member.Kind == strictyaml.List:
 			if slices.ContainsFunc(member.Children, func(item *node) bool { return isBlank(item) || !spec.shape.pattern.MatchString(item.Text) }) {
 				l.problems.Addf(member, "%q must be %s", field.Key, spec.shape.wording)
@@ -164,7 +165,7 @@ func nearest(alias string, saved map[string]bool) string {
 
 func alternatives(names []string) string {
 	last := len(names) - 1
-	return when(last > 0, `"`+strings.Join(names[:last], `", "`)+`" or `) + quoted(names[last])
+	return when(last > 0, lang.Sprintf(`"%s" or `, strings.Join(names[:last], `", "`))) + strconv.Quote(names[last])
 }
 
 // textOf is "" for an absent node.

@@ -2,243 +2,204 @@ package scenarios
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
+
+	"oko/internal/lang"
 )
 
-// String describes the step in one short sentence. Placeholders stay as they were written.
-func (s Step) String() string {
-	for _, describe := range []func(Step) string{describeScreen, describeWindow, describeElement, describeField, describeTable} {
+// String describes the step in one short English sentence. Placeholders stay as they were written.
+func (s Step) String() string { return s.In(lang.English) }
+
+// In is String in one of the languages of Oko's command line.
+func (s Step) In(language lang.Language) string {
+	w := wording{language}
+	for _, describe := range []func(Step) string{w.screenStep, w.windowStep, w.elementStep, w.fieldStep, w.tableStep} {
 		if text := describe(s); text != "" {
 			return text
 		}
 	}
-	return cmp.Or(words(string(s.Action), quoted(s.Text)), "no action")
+	switch s.Action {
+	case Done:
+		return words(w.say("step|done"), w.quoted(s.Text))
+	case Fail:
+		return words(w.say("step|fail"), w.quoted(s.Text))
+	case Ask:
+		return words(w.say("step|ask"), w.quoted(s.Text))
+	}
+	return cmp.Or(words(string(s.Action), w.quoted(s.Text)), w.say("no action"))
 }
 
-func describeScreen(s Step) string {
-	at := cmp.Or(point(s.At), label(s.Button, s.Element, s.Field))
+var (
+	directionWords = lang.Words[Direction]{"up", "down", "left", "right"}
+	answerWords    = lang.Words[string]{"discard", "save", "cancel"}
+)
+
+func (w wording) screenStep(s Step) string {
+	at := cmp.Or(point(s.At), w.label(s.Button, s.Element, s.Field))
 	switch s.Action {
 	case Click:
-		return words("click", cmp.Or(at, s.subject()))
-	case DoubleClick, TripleClick, RightClick, MiddleClick:
-		return words(strings.TrimSuffix(string(s.Action), "Click")+"-click", at)
+		return cmp.Or(w.clause("point|click", point(s.At)), words(w.say("element|click"), cmp.Or(at, w.subject(s))))
+	case DoubleClick:
+		return words(w.say("double-click"), at)
+	case TripleClick:
+		return words(w.say("triple-click"), at)
+	case RightClick:
+		return words(w.say("right-click"), at)
+	case MiddleClick:
+		return words(w.say("middle-click"), at)
 	case Move:
-		return words("move the pointer", clause("to", at))
+		return words(w.say("move the pointer"), w.clause("target|to", at))
 	case LongPress:
-		return words("press and hold", at, clause("for", seconds(s.Seconds)))
+		return words(w.say("press and hold"), at, w.clause("time|for", w.seconds(s.Seconds)))
 	case Drag:
-		return words("drag", clause("from", at), clause("to", point(s.To)))
+		return words(w.say("drag"), w.clause("point|from", at), w.clause("point|to", point(s.To)))
 	case Scroll:
-		return words("scroll", string(s.Direction), when(s.Notches > 0, fmt.Sprint("by ", s.Notches)), clause("at", at))
+		return words(w.say("scroll"), directionWords.In(w.language, s.Direction), when(s.Notches > 0, w.sayf("by %d", s.Notches)), w.clause("target|at", at))
 	case TypeText:
-		return words("type", given(s.Value), clause("at", point(s.At)), when(s.Submit, "and press Enter"))
+		return words(w.say("step|type"), w.given(s.Value), w.clause("point|at", point(s.At)), when(s.Submit, w.say("and press Enter")))
 	case PressKey:
-		return words("press", s.Key)
-	case Wait, Pause:
-		return words(string(s.Action), seconds(s.Seconds))
+		return words(w.say("press"), s.Key)
+	case Wait:
+		return words(w.say("wait"), w.seconds(s.Seconds))
+	case Pause:
+		return words(w.say("pause"), w.seconds(s.Seconds))
 	case AssertText:
-		return words("check that the screen", option(s.Exists, "shows", "does not show"), quoted(s.Text))
+		return words(w.option(s.Exists, "check that the screen shows", "check that the screen does not show"), w.quoted(s.Text))
 	case AssertReaction:
-		return words("check that the screen reacted", clause("within", seconds(s.Timeout)))
+		return words(w.say("check that the screen reacted"), w.clause("time|within", w.seconds(s.Timeout)))
 	case AssertScreenshot:
-		return words("check that the screen looks as in", quoted(s.Baseline))
+		return words(w.say("check that the screen looks as in"), w.quoted(s.Baseline))
 	case AssertReview:
-		return words("check that a review finds no", quoted(s.Finding))
+		return words(w.say("check that a review finds no"), w.quoted(s.Finding))
 	case Zoom:
-		return words("zoom in", clause("from", at), clause("to", point(s.To)))
+		return words(w.say("zoom in"), w.clause("point|from", at), w.clause("point|to", point(s.To)))
 	}
 	return ""
 }
 
-func describeWindow(s Step) string {
-	form := words("the form", cmp.Or(s.subject(), quoted(s.Form)))
+func (w wording) windowStep(s Step) string {
+	form := cmp.Or(w.subject(s), w.quoted(s.Form))
 	switch s.Action {
 	case AssertConnected:
-		return "connect to TestClient"
+		return w.say("connect to TestClient")
 	case OpenNavigationLink:
-		return words("open", cmp.Or(s.Link, words(s.Kind, s.MetadataName, s.UUID)))
+		return words(w.say("open"), cmp.Or(s.Link, words(s.Kind, s.MetadataName, s.UUID)))
 	case OpenForm, OpenDataProcessor, OpenTaskExecutionForm:
-		return words("open the form", quoted(s.FormName), clause("of", quoted(s.MetadataName)))
+		return words(w.say("open the form"), w.quoted(s.FormName), w.clause("owner|of", w.quoted(s.MetadataName)))
 	case ExecuteCommand, InvokeFormCommand:
-		return words("run the command", quoted(s.Command))
-	case NextWindow, PreviousWindow, HomeWindow:
-		return words("go to the", strings.TrimSuffix(string(s.Action), "Window"), "window")
+		return words(w.say("run the command"), w.quoted(s.Command))
+	case NextWindow:
+		return w.say("go to the next window")
+	case PreviousWindow:
+		return w.say("go to the previous window")
+	case HomeWindow:
+		return w.say("go to the home window")
 	case ActivateWindow:
-		return "activate the window"
+		return w.say("activate the window")
 	case InspectCommandInterface:
-		return "inspect the command interface"
+		return w.say("inspect the command interface")
 	case ClickCommandInterface:
-		return words("click", s.subject(s.Button), "in the command interface")
+		return words(w.say("element|click"), w.subject(s, s.Button), w.say("in the command interface"))
 	case WaitForm:
-		return words("wait for", form)
+		return words(w.say("wait for the form"), form)
 	case WaitFormClosed:
-		return words("wait until", form, "is closed")
+		return words(w.say("wait until the form"), form, w.say("is closed"))
 	case ActivateForm:
-		return words("activate", form)
+		return words(w.say("activate the form"), form)
 	case InspectUI:
-		return words("inspect", cmp.Or(clause("the form", quoted(s.Form)), "the open windows"))
+		return cmp.Or(w.clause("inspect the form", w.quoted(s.Form)), w.say("inspect the open windows"))
 	case CloseForm:
-		return words("close", form, clause("and answer", cmp.Or(label(s.DialogButton), s.OnPrompt)))
+		return words(w.say("close the form"), form, w.clause("and answer", cmp.Or(w.label(s.DialogButton), answerWords.In(w.language, s.OnPrompt))))
 	case HandleDialog:
-		return words("press", label(s.DialogButton, s.Button), "in the dialog", quoted(cmp.Or(s.Text, s.DialogTitle)), when(s.Optional, "if it comes"))
+		return words(w.say("press"), w.label(s.DialogButton, s.Button), w.say("in the dialog"), w.quoted(cmp.Or(s.Text, s.DialogTitle)),
+			when(s.Optional, w.say("if it comes")))
 	}
 	return ""
 }
 
-func describeElement(s Step) string {
-	element := s.subject(s.Element, s.Button)
-	state := cmp.Or(all(stated(s.Visible, "is visible", "is hidden"), stated(s.Enabled, "is enabled", "is disabled"),
-		stated(s.ReadOnly, "is read-only", "is editable")), option(s.Exists, "exists", "does not exist"))
+func (w wording) elementStep(s Step) string {
+	element := w.subject(s, s.Element, s.Button)
+	state := cmp.Or(w.all(w.stated(s.Visible, "is visible", "is hidden"), w.stated(s.Enabled, "is enabled", "is disabled"),
+		w.stated(s.ReadOnly, "is read-only", "is editable")), w.option(s.Exists, "exists", "does not exist"))
 	switch s.Action {
 	case AssertElement:
-		return words("check that", element, state)
+		return words(w.say("element|check that"), element, state)
 	case WaitElement:
-		return words("wait until", element, state)
+		return words(w.say("element|wait until"), element, state)
 	case ActivateElement:
-		return words("focus", element)
+		return words(w.say("focus"), element)
 	case ClickElement:
-		return words("click", element)
+		return words(w.say("element|click"), element)
 	case AssertButtonState:
-		return words("check that", element, option(s.Marked, "is pressed", "is not pressed"))
+		return words(w.say("button|check that"), element, w.option(s.Marked, "is pressed", "is not pressed"))
 	case SetGroupExpanded:
-		return words(option(s.Expanded, "expand", "collapse"), element)
+		return words(w.option(s.Expanded, "expand", "collapse"), element)
 	case AssertGroupState:
-		return words("check that", element, option(s.Expanded, "is expanded", "is collapsed"))
+		return words(w.say("group|check that"), element, w.option(s.Expanded, "is expanded", "is collapsed"))
 	}
 	return ""
 }
 
-func describeField(s Step) string {
-	field := s.subject(s.Field)
+func (w wording) fieldStep(s Step) string {
+	field, ofRow := w.subject(s, s.Field), w.clause("of the row", w.row(s.Row))
 	switch s.Action {
 	case InputText, InputHTML, InputTableCell:
-		return words(option(s.Replace, "enter", "append"), given(s.Value), clause("in", field), clause("of the row", row(s.Row)))
+		return words(w.option(s.Replace, "step|enter", "append"), w.given(s.Value), w.clause("field|in", field), ofRow)
 	case CancelFieldEditing:
-		return words("cancel editing", field)
+		return words(w.say("cancel editing"), field)
 	case SetCheckbox:
-		return words(option(s.Checked, "tick", "untick"), field)
+		return words(w.option(s.Checked, "tick", "untick"), field)
 	case SelectFromDropdown, SelectReference:
-		return words("select", s.chosen(), clause("in", field))
+		return words(w.say("select"), w.chosen(s), w.clause("field|in", field))
 	case CreateReference:
-		return words("create a new item", clause("from", field))
+		return words(w.say("create a new item"), w.clause("field|from", field))
 	case OpenChoice:
-		return words("open the choice form", clause("of", field))
+		return words(w.say("open the choice form"), w.clause("field|of", field))
 	case AssertField, AssertHTML:
-		return words("check that", field, clause("of the row", row(s.Row)),
-			all(clause("is", given(s.Expected)), clause("contains", quoted(s.Contains)), when(s.NotEmpty, "is not empty")))
+		return words(w.say("field|check that"), field, ofRow,
+			w.all(w.clause("value|is", w.given(s.Expected)), w.clause("contains", w.quoted(s.Contains)), when(s.NotEmpty, w.say("is not empty"))))
 	case AssertSpreadsheet:
-		return words("check that", field, all(clause("has a height of", count(s.ExpectedRows)),
-			clause("has a width of", count(s.ExpectedColumns)), clause("has a state with", quoted(s.StateContains))))
+		return words(w.say("field|check that"), field, w.all(w.clause("has a height of", count(s.ExpectedRows)),
+			w.clause("has a width of", count(s.ExpectedColumns)), w.clause("has a state with", w.quoted(s.StateContains))))
 	}
 	return ""
 }
 
-func describeTable(s Step) string {
-	table := cmp.Or(s.subject(s.Table), "the table")
-	theRow := words("the row", row(s.Row), "in", table)
+func (w wording) tableStep(s Step) string {
+	table, row := w.subject(s, s.Table), w.row(s.Row)
+	inTable := cmp.Or(w.clause("table|in", table), w.say("in the table"))
 	switch s.Action {
 	case InspectTable:
-		return words("inspect", table)
+		return cmp.Or(w.clause("table|inspect", table), w.say("inspect the table"))
 	case SelectTableRow:
-		return words(option(s.Select, "choose", "go to"), theRow)
+		return words(w.option(s.Select, "choose the row", "go to the row"), row, inTable)
 	case AssertTableRow:
-		return words("check that", table, option(s.Exists, "has the row", "has no row"), row(s.Row))
+		return words(cmp.Or(w.clause("table|check that", table), w.say("check that the table")), w.option(s.Exists, "has the row", "has no row"), row)
 	case SelectAllTableRows:
-		return words("select all rows in", table)
+		return words(w.say("select all rows"), inTable)
 	case AssertSelectedRows:
-		return words("check that the number of selected rows in", table, "is", count(s.ExpectedCount))
+		return words(w.say("check that the number of selected rows"), inTable, w.say("value|is"), count(s.ExpectedCount))
 	case SetTableOrder:
-		return words("sort", table, clause("by", quoted(s.Column)))
+		return words(cmp.Or(w.clause("table|sort", table), w.say("sort the table")), w.clause("column|by", w.quoted(s.Column)))
 	case ExpandTreeRow:
-		return words("expand", theRow)
+		return words(w.say("expand the row"), row, inTable)
 	case CollapseTreeRow:
-		return words("collapse", theRow)
+		return words(w.say("collapse the row"), row, inTable)
 	case AssertTreeRowState:
-		return words("check that", theRow,
-			all(stated(s.Expanded, "is expanded", "is collapsed"), stated(s.CanExpand, "can expand", "cannot expand")))
+		return words(w.say("check that the row"), row, inTable,
+			w.all(w.stated(s.Expanded, "is expanded", "is collapsed"), w.stated(s.CanExpand, "can expand", "cannot expand")))
 	}
 	return ""
 }
 
 // subject names the first of the selectors that is present, or else the step's own.
-func (s Step) subject(selectors ...*Selector) string {
-	return label(append(selectors, &Selector{Title: s.Title, ObjectName: s.ObjectName, FormName: s.FormName})...)
+func (w wording) subject(s Step, selectors ...*Selector) string {
+	return w.label(append(selectors, &Selector{Title: s.Title, ObjectName: s.ObjectName, FormName: s.FormName})...)
 }
 
-func (s Step) chosen() string {
+func (w wording) chosen(s Step) string {
 	var reference string
 	if s.Reference != nil {
 		reference = words(s.Reference.MetadataName, s.Reference.UUID)
 	}
-	return cmp.Or(given(s.Value), given(s.Expected), reference, row(s.ChoiceRow), row(s.Row))
+	return cmp.Or(w.given(s.Value), w.given(s.Expected), reference, w.row(s.ChoiceRow), w.row(s.Row))
 }
-
-func label(selectors ...*Selector) string {
-	if first := cmp.Or(selectors...); first != nil {
-		return first.String()
-	}
-	return ""
-}
-
-func row(cells Row) string {
-	var pairs []string
-	for _, column := range slices.Sorted(maps.Keys(cells)) {
-		pairs = append(pairs, fmt.Sprintf("%s = %q", column, cells[column]))
-	}
-	return when(len(pairs) > 0, "("+strings.Join(pairs, ", ")+")")
-}
-
-// Each of the helpers below gives "" for something absent, and words and all leave such parts out.
-
-func words(parts ...string) string { return joinPresent(parts, " ") }
-func all(parts ...string) string   { return joinPresent(parts, " and ") }
-
-func joinPresent(parts []string, separator string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}
-
-func clause(lead, text string) string { return when(text != "", lead+" "+text) }
-func quoted(text string) string       { return when(text != "", strconv.Quote(text)) }
-func seconds(n float64) string        { return when(n > 0, fmt.Sprintf("%g s", n)) }
-
-func given(text *string) string {
-	if text == nil {
-		return ""
-	}
-	return strconv.Quote(*text)
-}
-
-func count(n *int) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.Itoa(*n)
-}
-
-func point(p *Point) string {
-	if p == nil {
-		return ""
-	}
-	return fmt.Sprintf("(%d, %d)", p.X, p.Y)
-}
-
-// option words a flag that is true unless it says otherwise.
-func option(set *bool, yes, no string) string {
-	if set == nil || *set {
-		return yes
-	}
-	return no
-}
-
-func stated(set *bool, yes, no string) string { return when(set != nil, option(set, yes, no)) }

@@ -3,8 +3,6 @@ package scenarios
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -13,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -89,7 +88,7 @@ func Edit(path string, content []byte, place []string, changes []StepChange) (Ed
 		}
 	}
 	if err != nil {
-		return Edited{}, fmt.Errorf("cannot change a step of %s: %w", path, err)
+		return Edited{}, lang.Errorf("cannot change a step of %s: %w", path, err)
 	}
 	edited.Content, err = code.NewEncoder().Bytes([]byte(edited.After))
 	return edited, err
@@ -117,7 +116,7 @@ func splice(text string, steps *node, place []string, changes []StepChange) (str
 	// From the end, so that added steps do not shift those still to be changed.
 	for _, change := range slices.SortedFunc(slices.Values(changes), func(a, b StepChange) int { return b.Index - a.Index }) {
 		if change.Index < 0 || change.Index >= len(steps.Items()) {
-			return "", fmt.Errorf("there is no step %d", change.Index+1)
+			return "", lang.Errorf("there is no step %d", change.Index+1)
 		}
 		item := list.at(strconv.Itoa(change.Index))
 		if item == nil {
@@ -155,7 +154,7 @@ func retarget(s *splicer, item *spot, step, target *node) error {
 		old.Kind, old.Text, old.Children = target.Kind, target.Text, target.Children
 		return nil
 	}
-	return errors.New("it has no target")
+	return lang.Errorf("it has no target")
 }
 
 func nodeOf(value any) *node {

@@ -3,6 +3,8 @@ package scenarios
 import (
 	"reflect"
 	"regexp"
+
+	"oko/internal/lang"
 )
 
 // fieldSpec limits and describes the value of a field. The type of the value comes from the Go field.
@@ -23,14 +25,14 @@ type fieldSpec struct {
 
 type shape struct {
 	pattern *regexp.Regexp
-	wording string
+	wording lang.Message
 }
 
 var (
-	aliasShape = &shape{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`), "a name of Latin letters, digits, _ and -"}
-	tagShape   = &shape{regexp.MustCompile(`^[^\s,$]+$`), "a list of words with no space, comma or $"}
-	pngShape   = &shape{regexp.MustCompile(`^[^$]+\.png$`), "the path of a .png file, with no placeholder"}
-	uuidShape  = &shape{regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`), "a UUID"}
+	aliasShape = &shape{regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`), lang.Deferf("a name of Latin letters, digits, _ and -")}
+	tagShape   = &shape{regexp.MustCompile(`^[^\s,$]+$`), lang.Deferf("a list of words with no space, comma or $")}
+	pngShape   = &shape{regexp.MustCompile(`^[^$]+\.png$`), lang.Deferf("the path of a .png file, with no placeholder")}
+	uuidShape  = &shape{regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`), lang.Deferf("a UUID")}
 )
 
 const (

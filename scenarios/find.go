@@ -1,14 +1,13 @@
 package scenarios
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -28,7 +27,7 @@ var (
 // stages of a hybrid or a suite that it lists. It lists a file that it cannot read, for Load to say why.
 func Find(paths []string) ([]string, error) {
 	if len(paths) == 0 {
-		return nil, errors.New("no scenario file or folder is given")
+		return nil, lang.Errorf("no scenario file or folder is given")
 	}
 	f := finder{stages: make(map[string]bool)}
 	for _, path := range paths {
@@ -45,7 +44,7 @@ func Find(paths []string) ([]string, error) {
 			return nil, err
 		}
 		if len(f.found) == before {
-			return nil, fmt.Errorf("%s: no scenario found in this folder", path)
+			return nil, lang.Errorf("%s: no scenario found in this folder", path)
 		}
 	}
 	return f.files(), nil

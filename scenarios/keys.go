@@ -1,12 +1,12 @@
 package scenarios
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"oko/internal/lang"
 )
 
 var namedKeys = strings.Fields(`ctrl shift alt meta enter esc tab space backspace delete insert
@@ -26,7 +26,7 @@ var keyAliases = map[string]string{
 func ParseChord(chord string) ([]string, error) {
 	rest := strings.TrimSpace(chord)
 	if rest == "" {
-		return nil, errors.New("no key is named")
+		return nil, lang.Errorf("no key is named")
 	}
 	var keys []string
 	for {
@@ -41,7 +41,7 @@ func ParseChord(chord string) ([]string, error) {
 			return keys, oneKeyAtMost(keys, chord)
 		}
 		if rest = strings.TrimSpace(after); rest == "" {
-			return nil, fmt.Errorf("the chord %q lacks its last key", chord)
+			return nil, lang.Errorf("the chord %q lacks its last key", chord)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func ParseChord(chord string) ([]string, error) {
 func oneKeyAtMost(keys []string, chord string) error {
 	modifiers := namedKeys[:4]
 	if len(slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(modifiers, key) })) > 1 {
-		return fmt.Errorf("the chord %q has more than one key besides ctrl, shift, alt and meta; press them one by one", chord)
+		return lang.Errorf("the chord %q has more than one key besides ctrl, shift, alt and meta; press them one by one", chord)
 	}
 	return nil
 }
@@ -67,5 +67,5 @@ func canonicalKey(written string) (string, error) {
 	if slices.Contains(namedKeys, name) {
 		return name, nil
 	}
-	return "", fmt.Errorf("unknown key %q", strings.TrimSpace(written))
+	return "", lang.Errorf("unknown key %q", strings.TrimSpace(written))
 }

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"slices"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -18,6 +19,11 @@ const (
 	// undecided is a UI or a server scenario with no step to tell which.
 	undecided fileKind = "a scenario"
 )
+
+var kindWords = lang.Words[fileKind]{uiKind, serverKind, hybridKind, suiteKind, notScenario, undecided}
+
+// In implements lang.Translatable.
+func (k fileKind) In(l lang.Language) string { return kindWords.In(l, k) }
 
 // kindOf recognises a file by its content. It sees through a mistyped key, so that the mistake can be named.
 func kindOf(root *node) fileKind {

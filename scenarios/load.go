@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"oko/internal/about"
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/internal/textfile"
 )
@@ -72,7 +73,7 @@ type loader struct {
 func (l *loader) parse(path string, text []byte) *node {
 	root, problems := strictyaml.Parse(path, text)
 	if root == nil && problems == nil {
-		problems = Problems{{File: path, Message: "the file is empty"}}
+		problems = Problems{{File: path, Message: lang.Text("the file is empty")}}
 	}
 	l.problems = append(l.problems, problems...)
 	return root

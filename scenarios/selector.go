@@ -2,12 +2,12 @@ package scenarios
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
-	"fmt"
 	"image"
 	"image/png"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // MaxPictureSide bounds a stored picture, in pixels.
@@ -53,18 +53,19 @@ func (l Look) Image() (image.Image, error) {
 		size, err = png.DecodeConfig(bytes.NewReader(data))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the picture is not a PNG in base64: %w", err)
+		return nil, lang.Errorf("the picture is not a PNG in base64: %w", err)
 	}
 	if max(size.Width, size.Height) > MaxPictureSide {
-		return nil, fmt.Errorf("the picture is %dx%d, and a side may have at most %d pixels", size.Width, size.Height, MaxPictureSide)
+		return nil, lang.Errorf("the picture is %dx%d, and a side may have at most %d pixels", size.Width, size.Height, MaxPictureSide)
 	}
 	return png.Decode(bytes.NewReader(data))
 }
 
-// String names the selector's element in a few words.
-func (s Selector) String() string {
-	name := quoted(cmp.Or(s.Title, s.ObjectName, s.FormName, s.MetadataFullName))
-	return words(cmp.Or(name, when(s.Picture != "", "the icon"), when(s.Column != "", "the cell")),
-		clause("under", quoted(s.Column)), clause("in the row of", quoted(s.Row)), when(s.RowNumber != 0, fmt.Sprint("in row ", s.RowNumber)),
-		clause("near", quoted(s.Near)), clause("in", quoted(cmp.Or(s.Group, s.Dialog))))
+// String names the selector's element in a few English words.
+func (s Selector) String() string { return s.In(lang.English) }
+
+// In is String in one of the languages of Oko's command line.
+func (s Selector) In(language lang.Language) string {
+	w := wording{language}
+	return w.selector(s, w.say("the cell"))
 }

@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
-var errLayout = errors.New("it is written with an anchor, a merge or a folded text, which cannot be edited in place")
+var errLayout = lang.Errorf("it is written with an anchor, a merge or a folded text, which cannot be edited in place")
 
 // splicer collects edits of a text, and leaves every other byte as it is.
 type splicer struct {

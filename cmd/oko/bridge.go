@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/secret"
 	"oko/internal/verdict"
@@ -23,12 +23,12 @@ func (c *cli) bridgeCommand() *cobra.Command {
 	var f targetFlags
 	var configFile string
 	cmd := &cobra.Command{
-		Use:   "bridge COMMAND [FIELD=TEXT | FIELD:=JSON]…",
-		Short: "Send one server command to the bridge and print its answer",
-		Long:  "Send one server command to the bridge and print its answer.\nCOMMAND is a name, a whole JSON request, or - for a request on standard input.",
+		Use:   lang.Text("bridge COMMAND [FIELD=TEXT | FIELD:=JSON]…"),
+		Short: lang.Text("Send one server command to the bridge and print its answer"),
+		Long:  lang.Text("Send one server command to the bridge and print its answer.\nCOMMAND is a name, a whole JSON request, or - for a request on standard input."),
 		Example: "  oko bridge Health --practice\n" +
 			`  oko bridge Query text="ВЫБРАТЬ Наименование ИЗ Справочник.Склады" limit:=5 --base trade`,
-		Args: cobra.MinimumNArgs(1),
+		Args: someArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := c.bridgeRequest(args)
 			if err != nil {
@@ -44,14 +44,14 @@ func (c *cli) bridgeCommand() *cobra.Command {
 			}
 			defer release()
 			if chosen.Bridge() == nil {
-				return fmt.Errorf("%s has no bridge: give it one under bases in oko.yaml", chosen)
+				return lang.Errorf("%s has no bridge: give it one under bases in oko.yaml", chosen)
 			}
 			return c.send(cmd.Context(), chosen.Bridge(), request)
 		},
 	}
 	f.addBases(cmd)
-	cmd.Flags().StringVar(&configFile, "config", "", "read settings from `FILE` instead of ./oko.yaml")
-	cmd.Flags().Bool("json", true, "the answer is always JSON")
+	cmd.Flags().StringVar(&configFile, "config", "", lang.Text("read settings from `FILE` instead of ./oko.yaml"))
+	cmd.Flags().Bool("json", true, lang.Text("the answer is always JSON"))
 	return cmd
 }
 
@@ -73,21 +73,21 @@ func (c *cli) bridgeRequest(args []string) (json.RawMessage, error) {
 				delete(fields, "command")
 			}
 			if err := json.Unmarshal(whole, &fields); err != nil {
-				return nil, fmt.Errorf("the request is not a JSON object of at most %d MiB: %w", maxRequestBytes>>20, err)
+				return nil, lang.Errorf("the request is not a JSON object of at most %d MiB: %w", maxRequestBytes>>20, err)
 			}
 		case i == 0:
 		case !isField:
-			return nil, fmt.Errorf("%q is not a field: write FIELD=TEXT or FIELD:=JSON", arg)
+			return nil, lang.Errorf("%q is not a field: write FIELD=TEXT or FIELD:=JSON", arg)
 		case strings.HasSuffix(name, ":"):
 			if fields[strings.TrimSuffix(name, ":")] = json.RawMessage(value); !json.Valid([]byte(value)) {
-				return nil, fmt.Errorf("the value of %s= is not JSON", name)
+				return nil, lang.Errorf("the value of %s= is not JSON", name)
 			}
 		default:
 			fields[name], _ = json.Marshal(value) // a string always encodes
 		}
 	}
 	if fields["command"] == nil {
-		return nil, errors.New(`the request has no "command"`)
+		return nil, lang.Errorf(`the request has no "command"`)
 	}
 	request, err := json.Marshal(fields)
 	if err == nil {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,7 @@ import (
 	"oko/desktop"
 	"oko/internal/config"
 	"oko/internal/jobs"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/secret"
@@ -36,12 +35,12 @@ func (f *serverFlags) add(cmd *cobra.Command, folder string) {
 	f.addAll(cmd)
 	addModelFlags(cmd, &f.model)
 	flags := cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "keep jobs and their results under `DIR` (default oko-runs)")
-	flags.DurationVar(&f.timeout, "timeout", 0, "time limit of a case, such as 90s (default 15m)")
-	flags.StringVar(&f.folder, "folder", folder, "the only `DIR` whose scenarios and pictures the caller reads and writes")
-	flags.StringArrayVar(&f.secrets, "secret", nil, "let the caller use ${env:`NAME`}; may repeat")
-	flags.BoolVar(&f.writes, "allow-writes", false, "let the caller save and post in 1C")
-	flags.BoolVar(&f.deletes, "allow-deletes", false, "with --allow-writes, let it delete and mark for deletion too")
+	flags.StringVar(&f.out, "out", "", lang.Text("keep jobs and their results under `DIR` (default oko-runs)"))
+	flags.DurationVar(&f.timeout, "timeout", 0, lang.Text("time limit of a case, such as 90s (default 15m)"))
+	flags.StringVar(&f.folder, "folder", folder, lang.Text("the only `DIR` whose scenarios and pictures the caller reads and writes"))
+	flags.StringArrayVar(&f.secrets, "secret", nil, lang.Text("let the caller use ${env:`NAME`}; may repeat"))
+	flags.BoolVar(&f.writes, "allow-writes", false, lang.Text("let the caller save and post in 1C"))
+	flags.BoolVar(&f.deletes, "allow-deletes", false, lang.Text("with --allow-writes, let it delete and mark for deletion too"))
 }
 
 // offer returns the settings, and the targets on offer with the default first.
@@ -51,9 +50,9 @@ func (c *cli) offer(cmd *cobra.Command, f *serverFlags) (config.Config, []jobs.T
 	case err != nil:
 		return settings, nil, err
 	case cmd.Flags().Changed("timeout") && f.timeout <= 0:
-		return settings, nil, errors.New("--timeout must be above zero")
+		return settings, nil, lang.Errorf("--timeout must be above zero")
 	case f.deletes && !f.writes:
-		return settings, nil, errors.New("--allow-deletes goes with --allow-writes")
+		return settings, nil, lang.Errorf("--allow-deletes goes with --allow-writes")
 	}
 	settings.Runs, settings.Limits.Time.Duration = cmp.Or(f.out, settings.Runs), cmp.Or(f.timeout, settings.Limits.Time.Duration)
 	if settings.Desktop == desktop.Current {
@@ -121,7 +120,7 @@ func holderOf(t config.Token, targets []jobs.Target) (*jobs.Caller, error) {
 	for _, name := range t.Targets {
 		i := slices.IndexFunc(targets, func(t jobs.Target) bool { return t.Name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("token %s: %q is not among the server's targets", t.Name, name)
+			return nil, lang.Errorf("token %s: %q is not among the server's targets", t.Name, name)
 		}
 		caller.Targets = append(caller.Targets, targets[i])
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/report"
 	"oko/internal/runner"
@@ -31,12 +31,12 @@ type doFlags struct {
 func (c *cli) doCommand() *cobra.Command {
 	var f doFlags
 	cmd := &cobra.Command{
-		Use:     "do TASK",
-		Short:   "Carry out a plain-language task with a vision model",
+		Use:     lang.Text("do TASK"),
+		Short:   lang.Text("Carry out a plain-language task with a vision model"),
 		Example: `  oko do "Напиши «Привет, мир» и сохрани файл как привет.txt" --app mousepad --expect "Привет, мир" --expect "привет.txt"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("do takes the task as one argument, in quotes; it got %d", len(args))
+				return lang.Errorf("do takes the task as one argument, in quotes; it got %d", len(args))
 			}
 			return c.execute(cmd, &f.runFlags, func(setup runner.Setup, console *report.Console) (report.Summary, error) {
 				task, err := c.task(cmd, &f, &setup.Config)
@@ -51,15 +51,15 @@ func (c *cli) doCommand() *cobra.Command {
 	f.add(cmd)
 	f.addAll(cmd)
 	addModelFlags(cmd, &f.model)
-	cmd.Flags().StringArrayVar(&f.expect, "expect", nil, "`TEXT` that the final screen must show; may repeat")
-	cmd.Flags().StringVar(&f.check, "check", "", "run the scenario `FILE` as the final check")
-	cmd.Flags().IntVar(&f.maxSteps, "max-steps", 0, "fail after `N` replies of the model (default 50)")
-	cmd.Flags().IntVar(&f.maxTokens, "max-tokens", 0, "fail once `N` tokens are spent (default: no limit)")
-	cmd.Flags().StringVar(&f.save.Path, "save", "", "keep a run that passes as the scenario `FILE`")
-	cmd.Flags().BoolVar(&f.save.Overwrite, "force", false, "let --save replace a file")
-	cmd.Flags().BoolVar(&f.save.Prove, "prove", false, "replay the saved scenario even if that does the work twice")
-	cmd.Flags().BoolVar(&f.writes, "allow-writes", false, "let the model save and post in 1C")
-	cmd.Flags().BoolVar(&f.deletes, "allow-deletes", false, "with --allow-writes, let it delete and mark for deletion too")
+	cmd.Flags().StringArrayVar(&f.expect, "expect", nil, lang.Text("`TEXT` that the final screen must show; may repeat"))
+	cmd.Flags().StringVar(&f.check, "check", "", lang.Text("run the scenario `FILE` as the final check"))
+	cmd.Flags().IntVar(&f.maxSteps, "max-steps", 0, lang.Text("fail after `N` replies of the model (default 50)"))
+	cmd.Flags().IntVar(&f.maxTokens, "max-tokens", 0, lang.Text("fail once `N` tokens are spent (default: no limit)"))
+	cmd.Flags().StringVar(&f.save.Path, "save", "", lang.Text("keep a run that passes as the scenario `FILE`"))
+	cmd.Flags().BoolVar(&f.save.Overwrite, "force", false, lang.Text("let --save replace a file"))
+	cmd.Flags().BoolVar(&f.save.Prove, "prove", false, lang.Text("replay the saved scenario even if that does the work twice"))
+	cmd.Flags().BoolVar(&f.writes, "allow-writes", false, lang.Text("let the model save and post in 1C"))
+	cmd.Flags().BoolVar(&f.deletes, "allow-deletes", false, lang.Text("with --allow-writes, let it delete and mark for deletion too"))
 	return cmd
 }
 
@@ -71,12 +71,12 @@ func (c *cli) task(cmd *cobra.Command, f *doFlags, settings *config.Config) (run
 		settings.Limits.Tokens = f.maxTokens
 	}
 	if settings.Limits.Steps < 1 || settings.Limits.Tokens < 0 {
-		return runner.Task{}, errors.New("--max-steps must be above zero, and --max-tokens not below it")
+		return runner.Task{}, lang.Errorf("--max-steps must be above zero, and --max-tokens not below it")
 	}
 	task := runner.Task{Expect: f.expect}
 	switch {
 	case f.deletes && !f.writes:
-		return task, errors.New("--allow-deletes goes with --allow-writes")
+		return task, lang.Errorf("--allow-deletes goes with --allow-writes")
 	case f.deletes:
 		task.Allowed = meaning.Deletes
 	case f.writes:
@@ -85,7 +85,7 @@ func (c *cli) task(cmd *cobra.Command, f *doFlags, settings *config.Config) (run
 	if cmd.Flags().Changed("save") {
 		task.Save = &f.save
 	} else if f.save.Overwrite || f.save.Prove {
-		return task, errors.New("--force and --prove go with --save")
+		return task, lang.Errorf("--force and --prove go with --save")
 	}
 	var modelErr, checkErr error
 	task.Providers, modelErr = settings.Models(f.model, c.getenv, c.vault)
@@ -102,7 +102,7 @@ func (c *cli) answerer(console *report.Console) func(context.Context, string) (s
 	}
 	lines := bufio.NewReader(c.stdin)
 	return func(ctx context.Context, question string) (string, error) {
-		console.Prompt("The model asks: " + question)
+		console.Prompt(lang.Sprintf("The model asks: %s", question))
 		answer := make(chan string, 1)
 		go func() {
 			line, _ := lines.ReadString('\n') // the end of input is no answer

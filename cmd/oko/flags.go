@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,14 +17,13 @@ import (
 
 // settingFlags override oko.yaml.
 type settingFlags struct {
-	config, screen, desktop, lang string
+	config, screen, desktop string
 }
 
 func (f *settingFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
-	cmd.Flags().StringVar(&f.screen, "screen", "", "size of the hidden desktop, as `WxH` (default 1280x768); not on Windows")
-	cmd.Flags().StringVar(&f.lang, "lang", "", "`LANGUAGE` of summaries and findings, ru or en (default: the locale's)")
-	cmd.Flags().StringVar(&f.desktop, "desktop", "", "`MODE` hidden (default), or on Windows current: your real screen, mouse and keyboard")
+	cmd.Flags().StringVar(&f.config, "config", "", lang.Text("read settings from `FILE` instead of ./oko.yaml"))
+	cmd.Flags().StringVar(&f.screen, "screen", "", lang.Text("size of the hidden desktop, as `WxH` (default 1280x768); not on Windows"))
+	cmd.Flags().StringVar(&f.desktop, "desktop", "", lang.Text("`MODE` hidden (default), or on Windows current: your real screen, mouse and keyboard"))
 }
 
 func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
@@ -38,15 +36,13 @@ func (f *settingFlags) load(cmd *cobra.Command) (config.Config, error) {
 	if cmd.Flags().Changed("desktop") {
 		err = errors.Join(err, settings.Desktop.UnmarshalText([]byte(f.desktop)))
 	}
-	if settings.Lang = cmp.Or(settings.Lang, lang.OfLocale(os.Getenv)); cmd.Flags().Changed("lang") {
-		err = errors.Join(err, settings.Lang.UnmarshalText([]byte(f.lang)))
-	}
+	settings.Lang = lang.Current()
 	return settings, errors.Join(err, settings.Desktop.Check())
 }
 
 func addModelFlags(cmd *cobra.Command, f *config.ModelFlags) {
-	cmd.Flags().StringVar(&f.Model, "model", "", "`NAME` of the model, instead of OPENAI_MODEL")
-	cmd.Flags().StringVar(&f.Family, "family", "", "the model's action language `F`; guessed from its name")
+	cmd.Flags().StringVar(&f.Model, "model", "", lang.Text("`NAME` of the model, instead of OPENAI_MODEL"))
+	cmd.Flags().StringVar(&f.Family, "family", "", lang.Text("the model's action language `F`; guessed from its name"))
 }
 
 // runFlags are common to the commands that run something.
@@ -60,9 +56,9 @@ type runFlags struct {
 
 func (f *runFlags) add(cmd *cobra.Command) {
 	f.settingFlags.add(cmd)
-	cmd.Flags().StringVar(&f.out, "out", "", "write results to `DIR` (default: a new folder under oko-runs)")
-	cmd.Flags().DurationVar(&f.timeout, "timeout", 0, "time limit of a task or a scenario, such as 90s (default 15m)")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print summary.json on standard output")
+	cmd.Flags().StringVar(&f.out, "out", "", lang.Text("write results to `DIR` (default: a new folder under oko-runs)"))
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 0, lang.Text("time limit of a task or a scenario, such as 90s (default 15m)"))
+	cmd.Flags().BoolVar(&f.json, "json", false, lang.Text("print summary.json on standard output"))
 }
 
 // execute sets a run up from the flags, hands it to start, and prints how it ended.
@@ -72,7 +68,7 @@ func (c *cli) execute(cmd *cobra.Command, f *runFlags, start func(runner.Setup, 
 		return err
 	}
 	if cmd.Flags().Changed("timeout") && f.timeout <= 0 {
-		return errors.New("--timeout must be above zero")
+		return lang.Errorf("--timeout must be above zero")
 	}
 	chosen, release, err := c.target(cmd, &f.targetFlags, settings)
 	if err != nil {

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/runner"
 )
 
@@ -16,10 +15,10 @@ type healFlags struct {
 }
 
 func (f *healFlags) add(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.heal, "heal", false, "let a model repair a step whose target was renamed or moved")
-	cmd.Flags().BoolVar(&f.write, "write", false, "with --heal, apply a proved repair to its file")
-	cmd.Flags().BoolVar(&f.failOnHeal, "fail-on-heal", false, "with --heal, exit with 1 if a scenario had to be healed")
-	cmd.Flags().BoolVar(&f.prove, "prove", false, "with --heal, run a scenario again even if it writes and has no clean-up")
+	cmd.Flags().BoolVar(&f.heal, "heal", false, lang.Text("let a model repair a step whose target was renamed or moved"))
+	cmd.Flags().BoolVar(&f.write, "write", false, lang.Text("with --heal, apply a proved repair to its file"))
+	cmd.Flags().BoolVar(&f.failOnHeal, "fail-on-heal", false, lang.Text("with --heal, exit with 1 if a scenario had to be healed"))
+	cmd.Flags().BoolVar(&f.prove, "prove", false, lang.Text("with --heal, run a scenario again even if it writes and has no clean-up"))
 	addModelFlags(cmd, &f.model)
 }
 
@@ -27,7 +26,7 @@ func (f *healFlags) add(cmd *cobra.Command) {
 func (c *cli) healing(f *healFlags, settings config.Config) (*runner.Healing, error) {
 	if !f.heal {
 		if f.write || f.failOnHeal || f.prove || f.model != (config.ModelFlags{}) {
-			return nil, runner.UsageError{Cause: errors.New("--write, --fail-on-heal, --prove, --model and --family go with --heal")}
+			return nil, runner.UsageError{Cause: lang.Errorf("--write, --fail-on-heal, --prove, --model and --family go with --heal")}
 		}
 		return nil, nil
 	}

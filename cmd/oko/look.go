@@ -17,6 +17,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"oko/internal/imagefile"
+	"oko/internal/lang"
 	"oko/internal/picture"
 	"oko/internal/report"
 	"oko/internal/verdict"
@@ -34,16 +35,16 @@ type lookFlags struct {
 func (c *cli) lookCommand() *cobra.Command {
 	var f lookFlags
 	cmd := &cobra.Command{
-		Use:     "look IMAGE",
-		Short:   "List and draw the elements that Oko sees in a screenshot",
+		Use:     lang.Text("look IMAGE"),
+		Short:   lang.Text("List and draw the elements that Oko sees in a screenshot"),
 		Example: "  oko look form.png\n  oko look form.png --json --find button:Провести --find field:Контрагент",
-		Args:    cobra.ExactArgs(1),
+		Args:    oneArg,
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.look(cmd, &f, args[0]) },
 	}
-	cmd.Flags().StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON, and draw only if --out is given")
-	cmd.Flags().StringVar(&f.out, "out", "", "write the drawing to `FILE`, as PNG (default: a new temporary file)")
-	cmd.Flags().StringArrayVar(&f.find, "find", nil, "locate `ROLE:CAPTION`; the roles are button, field, link, tab, cell, checkbox and text")
+	cmd.Flags().StringVar(&f.config, "config", "", lang.Text("read settings from `FILE` instead of ./oko.yaml"))
+	cmd.Flags().BoolVar(&f.json, "json", false, lang.Text("print JSON, and draw only if --out is given"))
+	cmd.Flags().StringVar(&f.out, "out", "", lang.Text("write the drawing to `FILE`, as PNG (default: a new temporary file)"))
+	cmd.Flags().StringArrayVar(&f.find, "find", nil, lang.Text("locate `ROLE:CAPTION`; the roles are button, field, link, tab, cell, checkbox and text"))
 	return cmd
 }
 
@@ -62,7 +63,7 @@ func (c *cli) look(cmd *cobra.Command, f *lookFlags, path string) error {
 	}
 	if source, err := os.Stat(path); err == nil {
 		if out, err := os.Stat(f.out); err == nil && os.SameFile(source, out) {
-			return errors.New("--out names the image itself")
+			return lang.Errorf("--out names the image itself")
 		}
 	}
 	reader := perception.NewReader(perception.ReaderOptions{Command: settings.Tesseract})
@@ -90,7 +91,7 @@ func parseFinds(finds []string) (queries []perception.Query, err error) {
 	for _, find := range finds {
 		name, caption, _ := strings.Cut(find, ":")
 		if strings.TrimSpace(caption) == "" {
-			return nil, fmt.Errorf("--find %q: write ROLE:CAPTION, such as button:OK", find)
+			return nil, lang.Errorf("--find %q: write ROLE:CAPTION, such as button:OK", find)
 		}
 		role, err := perception.ParseRole(name)
 		if err != nil {
@@ -193,7 +194,7 @@ func (c *cli) printElement(number int, e perception.Element) {
 		holds bool
 		text  string
 	}{
-		{e.Value != "", fmt.Sprintf("shows %q", e.Value)}, {e.Checked, "checked"}, {e.Choice, "with a list"}, {e.Default, "default"}, {e.Header, "header"},
+		{e.Value != "", lang.Sprintf("shows %q", e.Value)}, {e.Checked, lang.Text("checked")}, {e.Choice, lang.Text("with a list")}, {e.Default, lang.Text("default")}, {e.Header, lang.Text("header")},
 	} {
 		if note.holds {
 			line += ", " + note.text

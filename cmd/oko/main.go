@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"oko/internal/lang"
 	"oko/internal/practice"
 	"oko/internal/secret"
 	"oko/internal/terminal"
@@ -54,11 +56,11 @@ func (c *cli) getenv(name string) string {
 }
 
 func (c *cli) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(c.stdout, format, args...) // the exit code still tells the result
+	_, _ = io.WriteString(c.stdout, lang.Sprintf(format, args...)) // the exit code still tells the result
 }
 
 func (c *cli) complain(err error) {
-	_, _ = fmt.Fprintf(c.stderr, "oko: %s\n", c.vault.Mask(err.Error())) // there is nowhere else to say it
+	_, _ = fmt.Fprintf(c.stderr, "oko: %s\n", c.vault.Mask(lang.Sprintf("%v", err))) // there is nowhere else to say it
 }
 
 // exit ends a command that has already said all that it has to say.
@@ -69,13 +71,14 @@ func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 func (c *cli) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "oko",
-		Short: "Oko tests 1C:Enterprise applications, and any desktop program, by sight",
-		Long: "Oko tests 1C:Enterprise applications, and any desktop program, by sight, on a hidden desktop.\n\n" +
-			"Exit codes: 0 passed, 1 failed, 2 bad usage, 3 broken, 4 unverified, 130 interrupted.",
+		Short: lang.Text("Oko tests 1C:Enterprise applications, and any desktop program, by sight"),
+		Long: lang.Text("Oko tests 1C:Enterprise applications, and any desktop program, by sight, on a hidden desktop.\n\n" +
+			"Exit codes: 0 passed, 1 failed, 2 bad usage, 3 broken, 4 unverified, 130 interrupted."),
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
 		c.planCommand(), c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
+	addLanguageFlag(root)
 	c.addVersion(root)
 	c.addCompletions(root)
 	return root
@@ -83,12 +86,15 @@ func (c *cli) root() *cobra.Command {
 
 // run returns the exit code. An error that is not a verdict is bad usage: nothing was started.
 func (c *cli) run(ctx context.Context, args []string) int {
+	err := c.chooseLanguage(args)
 	root := c.root()
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 
-	err := root.ExecuteContext(ctx)
+	if err = cmp.Or(err, translateCobra(root, args)); err == nil {
+		err = root.ExecuteContext(ctx)
+	}
 	if code, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(code)
 	}

@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
 	"oko/internal/doctor"
+	"oko/internal/lang"
 	"oko/internal/mcp"
 	"oko/internal/report"
 	"oko/internal/verdict"
@@ -18,12 +18,12 @@ func (c *cli) mcpCommand() *cobra.Command {
 	var f serverFlags
 	cmd := &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve MCP on standard input and output, for a coding agent",
-		Long: "Serve MCP on standard input and output, for a coding agent.\n\n" +
+		Short: lang.Text("Serve MCP on standard input and output, for a coding agent"),
+		Long: lang.Text("Serve MCP on standard input and output, for a coding agent.\n\n" +
 			"It offers the target that the flags name and those of server.targets in oko.yaml; with none of them, the bases of\n" +
-			"oko.yaml and the practice base. The agent cannot save or post in 1C without --allow-writes.",
+			"oko.yaml and the practice base. The agent cannot save or post in 1C without --allow-writes."),
 		Example: "  oko mcp --base trade --folder tests/ui",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, targets, err := c.offer(cmd, &f)
 			if err != nil {
@@ -50,7 +50,7 @@ func (c *cli) mcpCommand() *cobra.Command {
 
 func (c *cli) doctorMCP(ctx context.Context, f *doctorFlags) error {
 	if f.live || f.given() > 0 {
-		return errors.New("--mcp goes with neither --live nor a target")
+		return lang.Errorf("--mcp goes with neither --live nor a target")
 	}
 	token := strings.TrimSpace(c.getenv("OKO_TOKEN"))
 	address, err := doctor.ParseMCP(f.mcp, token)

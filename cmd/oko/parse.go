@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"oko/internal/family"
+	"oko/internal/lang"
 	"oko/internal/picture"
 	"oko/internal/report"
 	"oko/internal/verdict"
@@ -23,8 +24,8 @@ func (c *cli) parseCommand() *cobra.Command {
 	var name, screenSize, sentSize string
 	cmd := &cobra.Command{
 		Use:   "parse",
-		Short: "Turn a model's reply on standard input into actions in screen pixels",
-		Args:  cobra.NoArgs,
+		Short: lang.Text("Turn a model's reply on standard input into actions in screen pixels"),
+		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			var screen, sent picture.Size
 			f, err := family.Parse(name)
@@ -40,9 +41,9 @@ func (c *cli) parseCommand() *cobra.Command {
 			return c.parse(parser.Options{Family: string(f), Screen: image.Point(screen), Sent: image.Point(sent)})
 		},
 	}
-	cmd.Flags().StringVar(&name, "family", string(family.Native), "the reply's action language `F`")
-	cmd.Flags().StringVar(&screenSize, "screen", "1280x768", "size of the screen, as `WxH`")
-	cmd.Flags().StringVar(&sentSize, "sent", "", "size of the image that the model was sent, as `WxH` (default: the screen's)")
+	cmd.Flags().StringVar(&name, "family", string(family.Native), lang.Text("the reply's action language `F`"))
+	cmd.Flags().StringVar(&screenSize, "screen", "1280x768", lang.Text("size of the screen, as `WxH`"))
+	cmd.Flags().StringVar(&sentSize, "sent", "", lang.Text("size of the image that the model was sent, as `WxH` (default: the screen's)"))
 	return cmd
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -68,7 +67,7 @@ func (c *cli) printSummary(s report.Summary) {
 	for _, scenario := range s.Scenarios {
 		name := excerpt.Line(scenario.Name, 100)
 		if scenario.TestClientBatches > 0 {
-			name += fmt.Sprintf(" (TestClient batches: %d)", scenario.TestClientBatches)
+			name += lang.Sprintf(" (TestClient batches: %d)", scenario.TestClientBatches)
 		}
 		c.printf("%-11s %s\n", scenario.Outcome(), name)
 		if scenario.Error != nil && scenario.Status != verdict.Skipped {

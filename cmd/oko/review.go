@@ -17,6 +17,7 @@ import (
 	"oko/internal/config"
 	"oko/internal/excerpt"
 	"oko/internal/findings"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/picture"
 	"oko/internal/report"
@@ -37,26 +38,25 @@ type reviewFlags struct {
 func (c *cli) reviewCommand() *cobra.Command {
 	var f reviewFlags
 	cmd := &cobra.Command{
-		Use:   "review PATH…",
-		Short: "Say what looks wrong on screenshots or in a finished run, and what changed",
+		Use:   lang.Text("review PATH…"),
+		Short: lang.Text("Say what looks wrong on screenshots or in a finished run, and what changed"),
 		Example: "  oko review screens/\n  oko review new.png --baseline old.png --mask 850,180,160,25\n" +
 			"  oko review form.png --ask \"Видна ли итоговая сумма?\"",
-		Args: cobra.MinimumNArgs(1),
+		Args: someArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.review(cmd, &f, args) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.config, "config", "", "read settings from `FILE` instead of ./oko.yaml")
-	flags.StringVar(&f.lang, "lang", "", "`LANGUAGE` of the findings, ru or en (default: the locale's)")
-	flags.StringVar(&f.out, "out", "", "write results to `DIR` (default: a new folder under oko-runs)")
-	flags.BoolVar(&f.json, "json", false, "print findings.json on standard output")
-	flags.DurationVar(&f.timeout, "timeout", 0, "time limit of the whole review, such as 5m (default: none)")
-	flags.StringVar(&f.baseline, "baseline", "", "say what changed since `PATH`: an image, a folder or a run")
-	flags.StringArrayVar(&f.masks, "mask", nil, "leave the region `X,Y,WIDTH,HEIGHT` out of the comparison; may repeat")
-	flags.StringVar(&f.rules, "rules", "", "have the model judge the rules in `FILE`, one on a line")
-	flags.StringVar(&f.ask, "ask", "", "put a `QUESTION` about each image to the model")
-	flags.BoolVar(&f.strict, "fail-on-opinion", false, "count the model's findings as errors")
-	flags.BoolVar(&f.noChecklist, "no-checklist", false, "do not ask the model about 1C's interface conventions")
-	flags.BoolVar(&f.noModel, "no-model", false, "send nothing to a model, even if one is configured")
+	flags.StringVar(&f.config, "config", "", lang.Text("read settings from `FILE` instead of ./oko.yaml"))
+	flags.StringVar(&f.out, "out", "", lang.Text("write results to `DIR` (default: a new folder under oko-runs)"))
+	flags.BoolVar(&f.json, "json", false, lang.Text("print findings.json on standard output"))
+	flags.DurationVar(&f.timeout, "timeout", 0, lang.Text("time limit of the whole review, such as 5m (default: none)"))
+	flags.StringVar(&f.baseline, "baseline", "", lang.Text("say what changed since `PATH`: an image, a folder or a run"))
+	flags.StringArrayVar(&f.masks, "mask", nil, lang.Text("leave the region `X,Y,WIDTH,HEIGHT` out of the comparison; may repeat"))
+	flags.StringVar(&f.rules, "rules", "", lang.Text("have the model judge the rules in `FILE`, one on a line"))
+	flags.StringVar(&f.ask, "ask", "", lang.Text("put a `QUESTION` about each image to the model"))
+	flags.BoolVar(&f.strict, "fail-on-opinion", false, lang.Text("count the model's findings as errors"))
+	flags.BoolVar(&f.noChecklist, "no-checklist", false, lang.Text("do not ask the model about 1C's interface conventions"))
+	flags.BoolVar(&f.noModel, "no-model", false, lang.Text("send nothing to a model, even if one is configured"))
 	addModelFlags(cmd, &f.model)
 	return cmd
 }
@@ -110,14 +110,14 @@ func (c *cli) review(cmd *cobra.Command, f *reviewFlags, paths []string) error {
 func (f *reviewFlags) check(cmd *cobra.Command) error {
 	for name, value := range map[string]string{"baseline": f.baseline, "rules": f.rules, "ask": f.ask} {
 		if cmd.Flags().Changed(name) && strings.TrimSpace(value) == "" {
-			return fmt.Errorf("--%s cannot be empty", name)
+			return lang.Errorf("--%s cannot be empty", name)
 		}
 	}
 	switch {
 	case f.masks != nil && f.baseline == "":
-		return errors.New("--mask goes with --baseline")
+		return lang.Errorf("--mask goes with --baseline")
 	case cmd.Flags().Changed("timeout") && f.timeout <= 0:
-		return errors.New("--timeout must be above zero")
+		return lang.Errorf("--timeout must be above zero")
 	}
 	return nil
 }
@@ -132,7 +132,7 @@ func parseMasks(texts []string) (masks []image.Rectangle, err error) {
 			}
 		}
 		if len(parts) != 4 || len(n) != 4 || n[2] == 0 || n[3] == 0 {
-			return nil, fmt.Errorf("--mask %q: write X,Y,WIDTH,HEIGHT in pixels, such as 850,180,160,25", text)
+			return nil, lang.Errorf("--mask %q: write X,Y,WIDTH,HEIGHT in pixels, such as 850,180,160,25", text)
 		}
 		masks = append(masks, image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]))
 	}
@@ -145,7 +145,7 @@ func (c *cli) critic(f *reviewFlags, settings config.Config) (critic *review.Cri
 	needed := own || f.strict || f.model != config.ModelFlags{}
 	if f.noModel || f.noChecklist && !own {
 		if needed {
-			err = errors.New("--no-model, or --no-checklist with no --ask or --rules, leaves nothing for the other flags of the model to do")
+			err = lang.Errorf("--no-model, or --no-checklist with no --ask or --rules, leaves nothing for the other flags of the model to do")
 		}
 		return nil, err
 	}
@@ -167,6 +167,8 @@ func (c *cli) critic(f *reviewFlags, settings config.Config) (critic *review.Cri
 	return critic, errors.Join(err, rulesErr)
 }
 
+var severityWords = lang.Words[findings.Severity]{"error", "warning", "note"}
+
 // printReviewed keeps standard output clean for JSON.
 func (c *cli) printReviewed(subject findings.Subject, found []findings.Finding, asJSON bool) {
 	out, name := c.stdout, excerpt.Line(subject.Image, 500)
@@ -174,7 +176,7 @@ func (c *cli) printReviewed(subject findings.Subject, found []findings.Finding, 
 		out = c.stderr
 	}
 	for _, f := range found {
-		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", name, f.Severity, excerpt.Line(f.Message, 5000)) // the files have it too
+		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", name, severityWords.In(lang.Current(), f.Severity), excerpt.Line(f.Message, 5000)) // the files have it too
 	}
 	for remark := range strings.Lines(subject.Remark) {
 		_, _ = fmt.Fprintf(out, "%s: %s\n", name, excerpt.Line(remark, 5000))

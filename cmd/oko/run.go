@@ -10,6 +10,7 @@ import (
 
 	"oko/internal/config"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/report"
 	"oko/internal/runner"
@@ -22,9 +23,9 @@ func (c *cli) runCommand() *cobra.Command {
 	var suite suiteFlags
 	var heal healFlags
 	cmd := &cobra.Command{
-		Use:   "run PATH…",
-		Short: "Run scenario files and folders, with no model",
-		Args:  cobra.MinimumNArgs(1),
+		Use:   lang.Text("run PATH…"),
+		Short: lang.Text("Run scenario files and folders, with no model"),
+		Args:  someArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths, err := scenarios.Find(args)
 			problems := []error{err}
@@ -45,7 +46,7 @@ func (c *cli) runCommand() *cobra.Command {
 				}
 				setup.Suite.Finished = func(s report.Summary, done, total int) {
 					if total > 1 && s.Status != verdict.Skipped {
-						console.Hear(journal.Event{Stage: "done", Message: fmt.Sprintf("%d of %d, %s: %s", done, total, outcome(s), s.Name)})
+						console.Hear(journal.Event{Stage: "done", Message: lang.Sprintf("%d of %d, %s: %s", done, total, s.Outcome(), s.Name)})
 					}
 				}
 				return runner.Run(cmd.Context(), setup, files)
@@ -70,17 +71,17 @@ const lastRun = "the last run"
 
 func (f *suiteFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.Tags, "tag", nil, "run only the files with this `TAG`; several mean any of them")
-	flags.StringSliceVar(&f.SkipTags, "skip-tag", nil, "leave out the files with this `TAG`; may repeat")
-	flags.StringVar(&f.rerun, "rerun-failed", "", "run only the files that did not pass last time, or with --rerun-failed=`DIR` in those results")
+	flags.StringSliceVar(&f.Tags, "tag", nil, lang.Text("run only the files with this `TAG`; several mean any of them"))
+	flags.StringSliceVar(&f.SkipTags, "skip-tag", nil, lang.Text("leave out the files with this `TAG`; may repeat"))
+	flags.StringVar(&f.rerun, "rerun-failed", "", lang.Text("run only the files that did not pass last time, or with --rerun-failed=`DIR` in those results"))
 	flags.Lookup("rerun-failed").NoOptDefVal = lastRun
-	flags.StringVar(&f.shard, "shard", "", "run the part `I/N` of the files, such as 2/4; oko report joins the parts")
-	flags.IntVar(&f.Workers, "workers", 1, "run `N` scenarios at once, each with its own desktop and client")
-	flags.IntVar(&f.Retries, "retries", 0, "run a scenario that has not passed up to `N` more times; a pass is then flaky")
-	flags.BoolVar(&f.FailOnFlaky, "fail-on-flaky", false, "with --retries, exit with 1 if a scenario was flaky")
-	flags.IntVar(&f.MaxFailures, "max-failures", 0, "skip the rest once `N` scenarios have not passed")
-	flags.BoolVar(&f.AcceptBaselines, "accept-baselines", false, "make the screen the baseline of each assertScreenshot that has none, or a different one")
-	flags.BoolVar(&f.Fresh, "fresh", false, "start the application anew for every scenario, even if the last one left it clean")
+	flags.StringVar(&f.shard, "shard", "", lang.Text("run the part `I/N` of the files, such as 2/4; oko report joins the parts"))
+	flags.IntVar(&f.Workers, "workers", 1, lang.Text("run `N` scenarios at once, each with its own desktop and client"))
+	flags.IntVar(&f.Retries, "retries", 0, lang.Text("run a scenario that has not passed up to `N` more times; a pass is then flaky"))
+	flags.BoolVar(&f.FailOnFlaky, "fail-on-flaky", false, lang.Text("with --retries, exit with 1 if a scenario was flaky"))
+	flags.IntVar(&f.MaxFailures, "max-failures", 0, lang.Text("skip the rest once `N` scenarios have not passed"))
+	flags.BoolVar(&f.AcceptBaselines, "accept-baselines", false, lang.Text("make the screen the baseline of each assertScreenshot that has none, or a different one"))
+	flags.BoolVar(&f.Fresh, "fresh", false, lang.Text("start the application anew for every scenario, even if the last one left it clean"))
 }
 
 // options refuses an empty value, which an unset variable in a CI job would give, and which would run everything.
@@ -88,9 +89,9 @@ func (f *suiteFlags) options(cmd *cobra.Command, setup runner.Setup) (options ru
 	given := cmd.Flags().Changed
 	switch options = f.Suite; {
 	case f.Workers == 0:
-		return options, errors.New("--workers must be at least 1")
+		return options, lang.Errorf("--workers must be at least 1")
 	case given("tag") && len(f.Tags) == 0, given("rerun-failed") && f.rerun == "":
-		return options, errors.New("--tag and --rerun-failed= cannot be empty")
+		return options, lang.Errorf("--tag and --rerun-failed= cannot be empty")
 	case given("shard"):
 		if options.Shard, err = runner.ParseShard(f.shard); err != nil {
 			return options, err
@@ -101,7 +102,7 @@ func (f *suiteFlags) options(cmd *cobra.Command, setup runner.Setup) (options ru
 	case dir == "":
 		return options, nil
 	case dir == lastRun && given("shard"):
-		return options, errors.New("shards must share one list of failures: give --rerun-failed=DIR the results that oko report has merged")
+		return options, lang.Errorf("shards must share one list of failures: give --rerun-failed=DIR the results that oko report has merged")
 	case dir == lastRun && setup.Out != "":
 		dir = setup.Out
 	case dir == lastRun:
@@ -121,8 +122,8 @@ func (c *cli) demoCommand() *cobra.Command {
 	f := runFlags{targetFlags: targetFlags{practice: builtIn}}
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Replay a goods receipt on the practice base; needs no model and no 1C",
-		Args:  cobra.NoArgs,
+		Short: lang.Text("Replay a goods receipt on the practice base; needs no model and no 1C"),
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			file, err := scenarios.Parse("receipt.yaml", scenarios.Receipt())
 			if err != nil {
@@ -141,9 +142,9 @@ func (c *cli) demoCommand() *cobra.Command {
 
 func (c *cli) validateCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "validate FILE…",
-		Short: "Check scenarios, worker files and oko.yaml without starting anything",
-		Args:  cobra.MinimumNArgs(1),
+		Use:   lang.Text("validate FILE…"),
+		Short: lang.Text("Check scenarios, worker files and oko.yaml without starting anything"),
+		Args:  someArgs,
 		RunE: func(_ *cobra.Command, args []string) error {
 			paths, err := scenarios.Find(args)
 			problems := []error{err}

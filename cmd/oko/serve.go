@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"crypto/rand"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"oko/internal/config"
 	"oko/internal/jobs"
+	"oko/internal/lang"
 	"oko/internal/mcp"
 	"oko/internal/server"
 	"oko/internal/verdict"
@@ -22,15 +22,15 @@ func (c *cli) serveCommand() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the workbench, with MCP at /mcp",
-		Long: "Serve the workbench, with MCP over Streamable HTTP at /mcp.\n\n" +
+		Short: lang.Text("Serve the workbench, with MCP at /mcp"),
+		Long: lang.Text("Serve the workbench, with MCP over Streamable HTTP at /mcp.\n\n" +
 			"Every request needs a token: OKO_TOKEN, or one from server.tokens in oko.yaml. With neither, one is made up and printed.\n" +
-			"--allow-writes, --secret and --folder apply to OKO_TOKEN and to the printed token.",
-		Args: cobra.NoArgs,
+			"--allow-writes, --secret and --folder apply to OKO_TOKEN and to the printed token."),
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.serve(cmd, &f, addr) },
 	}
 	f.add(cmd, config.FolderOf(config.DefaultCaller))
-	cmd.Flags().StringVar(&addr, "addr", "", "listen on `HOST:PORT` (default 127.0.0.1:8765)")
+	cmd.Flags().StringVar(&addr, "addr", "", lang.Text("listen on `HOST:PORT` (default 127.0.0.1:8765)"))
 	return cmd
 }
 
@@ -94,7 +94,7 @@ func (c *cli) keys(f *serverFlags, tokens []config.Token, targets []jobs.Target)
 		}
 		key := server.Key{Token: strings.TrimSpace(token.Token)}
 		if key.Token == "" || slices.ContainsFunc(keys, func(k server.Key) bool { return k.Token == key.Token }) {
-			return nil, "", fmt.Errorf("token %s is empty, or the same as another", token.Name)
+			return nil, "", lang.Errorf("token %s is empty, or the same as another", token.Name)
 		}
 		if key.Caller, err = holderOf(token, targets); err != nil {
 			return nil, "", err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 	"os"
@@ -18,6 +17,7 @@ import (
 	"oko/internal/config"
 	"oko/internal/doctor"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/verdict"
 )
@@ -25,17 +25,17 @@ import (
 func (c *cli) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
-		Short: "Write a commented oko.yaml",
-		Args:  cobra.NoArgs,
+		Short: lang.Text("Write a commented oko.yaml"),
+		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			file, err := os.OpenFile(config.FileName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 			if errors.Is(err, fs.ErrExist) {
-				return fmt.Errorf("%s already exists and is left as it is", config.FileName)
+				return lang.Errorf("%s already exists and is left as it is", config.FileName)
 			}
 			if err != nil {
 				return err
 			}
-			_, err = file.Write(config.Template)
+			_, err = file.Write(config.Template(lang.Current()))
 			if err = errors.Join(err, file.Close()); err != nil {
 				return errors.Join(err, os.Remove(config.FileName))
 			}
@@ -58,19 +58,19 @@ func (c *cli) doctorCommand() *cobra.Command {
 	var f doctorFlags
 	cmd := &cobra.Command{
 		Use:     "doctor",
-		Short:   "Check the machine, the model and the base",
+		Short:   lang.Text("Check the machine, the model and the base"),
 		Example: "  oko doctor\n  oko doctor --live --base trade",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return c.doctor(cmd, &f) },
 	}
 	f.add(cmd)
 	f.addBases(cmd)
 	addModelFlags(cmd, &f.model)
-	cmd.Flags().BoolVar(&f.json, "json", false, "print the findings as JSON")
-	cmd.Flags().StringVar(&f.mcp, "mcp", "", "check only the MCP server at `URL`, with the token in OKO_TOKEN")
-	cmd.Flags().BoolVar(&f.live, "live", false, "start 1C and try capture, mouse, keys and test managers on it, writing no data")
-	cmd.Flags().StringVar(&f.list, "list", "", "with --live, scroll the list `NAME`, such as Справочник.Номенклатура (default: ask the bridge)")
-	cmd.Flags().StringVar(&f.bundle, "bundle", "", "with --live, write the bundle for a bug report to `FILE` (default: a zip under oko-runs)")
+	cmd.Flags().BoolVar(&f.json, "json", false, lang.Text("print the findings as JSON"))
+	cmd.Flags().StringVar(&f.mcp, "mcp", "", lang.Text("check only the MCP server at `URL`, with the token in OKO_TOKEN"))
+	cmd.Flags().BoolVar(&f.live, "live", false, lang.Text("start 1C and try capture, mouse, keys and test managers on it, writing no data"))
+	cmd.Flags().StringVar(&f.list, "list", "", lang.Text("with --live, scroll the list `NAME`, such as Справочник.Номенклатура (default: ask the bridge)"))
+	cmd.Flags().StringVar(&f.bundle, "bundle", "", lang.Text("with --live, write the bundle for a bug report to `FILE` (default: a zip under oko-runs)"))
 	return cmd
 }
 
@@ -83,7 +83,7 @@ func (c *cli) doctor(cmd *cobra.Command, f *doctorFlags) error {
 		return err
 	}
 	if !f.live && f.list+f.bundle != "" {
-		return errors.New("--list and --bundle go with --live")
+		return lang.Errorf("--list and --bundle go with --live")
 	}
 	patient := doctor.Patient{
 		Desktop:   desktop.Options{Mode: settings.Desktop, Size: image.Point(settings.Screen), KeyPause: settings.Waits.KeyPause.Duration},
@@ -135,7 +135,7 @@ func (t *findingTable) add(f doctor.Finding) {
 		return
 	}
 	t.console.Above(func() {
-		t.printf("%-9s  %-19s  %s\n", f.Level, excerpt.Line(f.Subject, 100)+":", excerpt.Line(f.Detail, 2000))
+		t.printf("%-9s  %-19s  %s\n", f.Level, excerpt.Line(f.Title(), 100)+":", excerpt.Line(f.Detail, 2000))
 		if f.Fix != "" {
 			t.printf("%-9s  %-19s  %s\n", "", "", f.Fix)
 		}

@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/practice"
 	"oko/internal/secret"
@@ -29,19 +29,19 @@ type targetFlags struct {
 }
 
 func (f *targetFlags) addFaults(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.faults, "fault", nil, "give the practice base the fault `NAME`; may repeat: "+strings.Join(practice.Faults(), ", "))
-	cmd.Flags().Int64Var(&f.seed, "seed", 1, "seed `N` of the practice base's popup and slow faults")
+	cmd.Flags().StringArrayVar(&f.faults, "fault", nil, lang.Sprintf("give the practice base the fault `NAME`; may repeat: %s", strings.Join(practice.Faults(), ", ")))
+	cmd.Flags().Int64Var(&f.seed, "seed", 1, lang.Text("seed `N` of the practice base's popup and slow faults"))
 }
 
 func (f *targetFlags) addBackEnd(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.testClient, "testclient", "", "the TestClient back end `NAME`, bridge or clientmcp, in place of the base's own")
+	cmd.Flags().StringVar(&f.testClient, "testclient", "", lang.Text("the TestClient back end `NAME`, bridge or clientmcp, in place of the base's own"))
 }
 
 func (f *targetFlags) addBases(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.base, "base", "", "the 1C base `NAME` from oko.yaml, test-databases.json or ibases.v8i")
-	flags.StringVar(&f.worker, "worker-config", "", "start 1C as the bridge's worker `FILE` says")
-	flags.StringVar(&f.practice, "practice", "", "the practice base; --practice=`FILE` gives it another configuration")
+	flags.StringVar(&f.base, "base", "", lang.Text("the 1C base `NAME` from oko.yaml, test-databases.json or ibases.v8i"))
+	flags.StringVar(&f.worker, "worker-config", "", lang.Text("start 1C as the bridge's worker `FILE` says"))
+	flags.StringVar(&f.practice, "practice", "", lang.Text("the practice base; --practice=`FILE` gives it another configuration"))
 	flags.Lookup("practice").NoOptDefVal = builtIn
 	f.addBackEnd(cmd)
 	f.addFaults(cmd)
@@ -49,8 +49,8 @@ func (f *targetFlags) addBases(cmd *cobra.Command) {
 
 func (f *targetFlags) addAll(cmd *cobra.Command) {
 	f.addBases(cmd)
-	cmd.Flags().StringVar(&f.app, "app", "", "any desktop program; the `COMMAND` is split into words, never given to a shell")
-	cmd.Flags().BoolVar(&f.temporaryUsers, "allow-bootstrap-user", false, "log in to 1C as a temporary user with every role")
+	cmd.Flags().StringVar(&f.app, "app", "", lang.Text("any desktop program; the `COMMAND` is split into words, never given to a shell"))
+	cmd.Flags().BoolVar(&f.temporaryUsers, "allow-bootstrap-user", false, lang.Text("log in to 1C as a temporary user with every role"))
 }
 
 func (f *targetFlags) described() config.Target {
@@ -65,11 +65,11 @@ func (f *targetFlags) given() int { return f.described().Kinds() }
 // target returns what the flags name, and a function that releases it.
 func (c *cli) target(cmd *cobra.Command, f *targetFlags, settings config.Config) (target.Target, func(), error) {
 	if f.given() != 1 {
-		choices := "--base NAME, --worker-config FILE or --practice"
+		choices := lang.Text("--base NAME, --worker-config FILE or --practice")
 		if cmd.Flags().Lookup("app") != nil {
-			choices = "--app COMMAND, " + choices
+			choices = lang.Sprintf("--app COMMAND, %s", choices)
 		}
-		return nil, nil, errors.New("name one target: " + choices)
+		return nil, nil, lang.Errorf("name one target: %s", choices)
 	}
 	return c.openTarget(f.described(), settings, c.vault)
 }
@@ -79,15 +79,15 @@ func (c *cli) openTarget(t config.Target, settings config.Config, vault *secret.
 	nothing := func() {}
 	switch {
 	case len(t.Faults) > 0 && t.Practice == "":
-		return nil, nil, errors.New("--fault goes with --practice")
+		return nil, nil, lang.Errorf("--fault goes with --practice")
 	case t.TestClient != "" && t.TestClient != onec.BridgeBackEnd && t.TestClient != onec.ClientMCP:
-		return nil, nil, errors.New("--testclient must be bridge or clientmcp")
+		return nil, nil, lang.Errorf("--testclient must be bridge or clientmcp")
 	case t.TestClient != "" && t.App != "", t.TestClient == onec.ClientMCP && t.WorkerConfig != "":
-		return nil, nil, errors.New("--testclient goes with --base or --practice")
+		return nil, nil, lang.Errorf("--testclient goes with --base or --practice")
 	case t.Practice != "":
 		return c.practiceTarget(t, vault)
 	case t.App != "" && t.BootstrapUser:
-		return nil, nil, errors.New("--allow-bootstrap-user goes with a 1C base")
+		return nil, nil, lang.Errorf("--allow-bootstrap-user goes with a 1C base")
 	case t.App != "":
 		chosen, err := target.App(t.App, vault)
 		return chosen, nothing, err

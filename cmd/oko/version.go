@@ -2,11 +2,11 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"oko/internal/about"
+	"oko/internal/lang"
 	"oko/internal/report"
 )
 
@@ -24,8 +24,8 @@ type formatVersions struct {
 }
 
 func (v versionReport) String() string {
-	return fmt.Sprintf("oko %s\ncommit:  %s\ngo:      %s %s\nformats: scenario %d, results %d, bridge contract %d\n",
-		v.Version, cmp.Or(v.Commit, "not recorded"), v.Go, v.System, v.Formats.Scenario, v.Formats.Results, v.Formats.BridgeContract)
+	return lang.Sprintf("oko %s\ncommit:  %s\ngo:      %s %s\nformats: scenario %d, results %d, bridge contract %d\n",
+		v.Version, cmp.Or(v.Commit, lang.Text("not recorded")), v.Go, v.System, v.Formats.Scenario, v.Formats.Results, v.Formats.BridgeContract)
 }
 
 // addVersion gives the root the version command and the --version flag.
@@ -38,8 +38,8 @@ func (c *cli) addVersion(root *cobra.Command) {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "version",
-		Short: "Print the release, its commit and the formats that it reads",
-		Args:  cobra.NoArgs,
+		Short: lang.Text("Print the release, its commit and the formats that it reads"),
+		Args:  noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if !asJSON {
 				c.printf("%s", v)
@@ -50,6 +50,6 @@ func (c *cli) addVersion(root *cobra.Command) {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, lang.Text("print JSON"))
 	root.AddCommand(cmd)
 }

@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/picture"
 	"oko/internal/secret"
@@ -49,7 +51,7 @@ func TestTheTemplateHoldsTheDefaults(t *testing.T) {
 	if err != nil || defaults.Path != "" {
 		t.Fatalf("with no file: %+v, %v", defaults, err)
 	}
-	for _, text := range []string{string(Template), "", "# nothing\n"} {
+	for _, text := range []string{string(englishTemplate), "", "# nothing\n"} {
 		if err := os.WriteFile(FileName, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +67,7 @@ func TestTheTemplateHoldsTheDefaults(t *testing.T) {
 
 func TestTheTemplatesExamplesWork(t *testing.T) {
 	example := regexp.MustCompile(`(?m)^# (  |[a-z][A-Za-z]*:)`)
-	c := mustLoad(t, example.ReplaceAllString(string(Template), "$1"))
+	c := mustLoad(t, example.ReplaceAllString(string(englishTemplate), "$1"))
 	env := environment{"MODEL_KEY": "sk-model", "TRADE_PASSWORD": "тайна"}
 	providers, err := c.Models(ModelFlags{}, env.get, env.vault())
 	if err != nil || len(providers) != 2 || providers[0].APIKey != "sk-model" || string(providers[0].Body["enable_thinking"]) != "false" {
@@ -128,4 +130,18 @@ func TestPlaceholdersAreFilledOnlyWhereUsed(t *testing.T) {
 	if _, err := c.Base("b", onec.Host{}, vault); err == nil || !strings.Contains(err.Error(), "base b: ") {
 		t.Errorf("an unset password: %v", err)
 	}
+}
+
+func TestTheTemplatesDifferOnlyInTheirComments(t *testing.T) {
+	setting := regexp.MustCompile(`(?m)^(?:# )?( *(?:- )?[a-zA-Z]+:.*?)(?: +# .*)?$`)
+	settings := func(l lang.Language) (found []string) {
+		for _, parts := range setting.FindAllStringSubmatch(string(Template(l)), -1) {
+			found = append(found, parts[1])
+		}
+		return found
+	}
+	if english, russian := settings(lang.English), settings(lang.Russian); len(english) < 40 || !slices.Equal(english, russian) {
+		t.Errorf("English has\n%q\nand Russian\n%q", english, russian)
+	}
+	mustLoad(t, string(Template(lang.Russian)))
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
 	"net/url"
 	"slices"
 	"strings"
 
 	"oko/internal/family"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/picture"
 	"oko/internal/secret"
@@ -20,7 +20,7 @@ import (
 const openAI = "https://api.openai.com/v1"
 
 // ErrNoModel says how to set a model.
-var ErrNoModel = errors.New("no model is configured: set OPENAI_MODEL with OPENAI_BASE_URL or OPENAI_API_KEY, " +
+var ErrNoModel = lang.Errorf("no model is configured: set OPENAI_MODEL with OPENAI_BASE_URL or OPENAI_API_KEY, " +
 	"or list providers in oko.yaml (`oko init` writes one)")
 
 // Provider is an entry under `providers:`.
@@ -76,7 +76,7 @@ func (c Config) Models(flags ModelFlags, getenv func(string) string, vault *secr
 			p = listed[named]
 		}
 		if p.Model == "" {
-			return nil, errors.New("no model is configured: OPENAI_BASE_URL is set, but OPENAI_MODEL is not")
+			return nil, lang.Errorf("no model is configured: OPENAI_BASE_URL is set, but OPENAI_MODEL is not")
 		}
 		p.BaseURL, p.APIKey = cmp.Or(address, openAI), key
 		listed = []Provider{p}
@@ -94,7 +94,7 @@ func (c Config) Models(flags ModelFlags, getenv func(string) string, vault *secr
 		p.Family = cmp.Or(flags.Family, p.Family)
 		resolved, err := p.resolve(vault)
 		if err != nil {
-			problems = append(problems, fmt.Errorf("model %s: %w", p.Model, err))
+			problems = append(problems, lang.Errorf("model %s: %w", p.Model, err))
 		}
 		resolved.NoStepBack = !c.StepBack
 		providers = append(providers, resolved)
@@ -134,9 +134,9 @@ func parseAddress(baseURL string) (*url.URL, error) {
 	address, err := url.Parse(strings.TrimSpace(baseURL))
 	switch {
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return nil, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must look like http://127.0.0.1:8080/v1")
+		return nil, lang.Errorf("the base URL (OPENAI_BASE_URL, or baseUrl) must look like http://127.0.0.1:8080/v1")
 	case strings.HasSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions"):
-		return nil, errors.New("the base URL (OPENAI_BASE_URL, or baseUrl) must end before /chat/completions, which Oko adds")
+		return nil, lang.Errorf("the base URL (OPENAI_BASE_URL, or baseUrl) must end before /chat/completions, which Oko adds")
 	}
 	return address, nil
 }

@@ -2,12 +2,12 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/secret"
 	"oko/internal/strictyaml"
@@ -41,6 +41,8 @@ type ServerLimits struct {
 	Body int64 `json:"body"`
 	// Idle is how long an application or a question waits for its caller.
 	Idle Duration `json:"idle"`
+	// Keep is how long a job's files stay after its end. Zero is for ever.
+	Keep Duration `json:"keep"`
 }
 
 var defaultServer = Server{
@@ -97,7 +99,7 @@ var allowances = []string{meaning.Harmless: "reads", meaning.Writes: "writes", m
 func (a *Allow) UnmarshalText(text []byte) error {
 	i := slices.Index(allowances, string(text))
 	if i < 0 {
-		return fmt.Errorf("%.40q is not an allowance: use reads, writes or deletes", text)
+		return lang.Errorf("%.40q is not an allowance: use reads, writes or deletes", text)
 	}
 	a.Risk = meaning.Risk(i)
 	return nil
@@ -154,10 +156,10 @@ func isWebAddress(text string) bool {
 // Filled returns the token with its placeholders replaced.
 func (t Token) Filled(vault *secret.Vault) (Token, error) {
 	if err := fill(vault, &t.Token, &t.Callback, &t.CallbackToken); err != nil {
-		return t, fmt.Errorf("token %s: %w", t.Name, err)
+		return t, lang.Errorf("token %s: %w", t.Name, err)
 	}
 	if t.Callback != "" && !isWebAddress(t.Callback) {
-		return t, fmt.Errorf("token %s: callback must be an http or https address", t.Name)
+		return t, lang.Errorf("token %s: callback must be an http or https address", t.Name)
 	}
 	return t, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/secret"
 )
@@ -19,7 +20,7 @@ func (c Config) Base(name string, host onec.Host, vault *secret.Vault) (onec.Bas
 		}
 		filled, err := secret.FillIn(base, vault.Setting)
 		if err != nil {
-			return filled, fmt.Errorf("%s: base %s: %w", c.Path, key, err)
+			return filled, lang.Errorf("%s: base %s: %w", c.Path, key, err)
 		}
 		bases[key] = filled
 	}

@@ -24,7 +24,7 @@ screen: 1280x768
 # On Windows, current runs the application on your real screen, with your mouse and keyboard.
 # desktop: hidden
 
-# The language of summaries and findings, ru or en. By default, the locale's.
+# The language of messages and reports, ru or en. By default, the locale's.
 # lang: ru
 
 # Each run gets a folder under this one, unless --out names another.
@@ -68,12 +68,16 @@ limits:
 #       url: http://srv.example.com/trade_test/hs/codex-test
 # databases: test-databases.json
 
+# With false, no test manager waits while a scenario works on the screen: each stretch of
+# TestClient steps starts one of its own. Try it if a replay stalls on a real base.
+# barriers: true
+
 # What `oko serve` and `oko mcp` offer. With no targets here: the bases above and the practice base.
 # server:
 #   addr: 127.0.0.1:8765
 #   hosts: [oko.example.com]              # other names by which it is reached
 #   tls: {cert: oko.crt, key: oko.key}    # required for any address but loopback
-#   limits: {queue: 256, cases: 200, desktops: 2, body: 16777216, idle: 10m}
+#   limits: {queue: 256, cases: 200, desktops: 2, body: 16777216, idle: 10m, keep: 0s}
 #   targets:
 #     trade: {base: trade}
 #     editor: {app: mousepad}

@@ -17,6 +17,7 @@ import (
 
 	"oko/internal/about"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/picture"
 	"oko/internal/report"
 	"oko/internal/secret"
@@ -41,10 +42,10 @@ func newBundle(path string, vault *secret.Vault) (*bundle, error) {
 		b.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	}
 	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s already exists and is left as it is: choose another --bundle", path)
+		return nil, lang.Errorf("%s already exists and is left as it is: choose another --bundle", path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the bundle: %w", err)
+		return nil, lang.Errorf("cannot write the bundle: %w", err)
 	}
 	dir, err := os.MkdirTemp("", "oko-doctor-")
 	if err == nil {

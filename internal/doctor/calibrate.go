@@ -12,6 +12,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/family"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/picture"
 	"oko/parser"
@@ -49,7 +50,7 @@ func drawMarks(size image.Point) *image.RGBA {
 
 // checkModel has a model point at the marks, through the prompt and the parser that a task would use.
 func checkModel(ctx context.Context, p model.Provider, screen image.Point, tell func(Finding)) {
-	subject := fmt.Sprintf("model %s (%s)", p.Model, p.Family)
+	subject := modelSubject + fmt.Sprintf("%s (%s)", p.Model, p.Family)
 	say := func(f Finding) {
 		f.Subject = subject
 		tell(f)
@@ -68,11 +69,11 @@ func checkModel(ctx context.Context, p model.Provider, screen image.Point, tell 
 			return prompt.Build(prompt.Request{Family: string(p.Family), Task: "Click the centre of the " + m.name + " square.", Space: space, Frame: frame, NoStepBack: p.NoStepBack})
 		})
 		if err != nil {
-			say(Finding{Level: Problem, Detail: "a request with an image fails: " + err.Error(), Fix: "check the address and the key, and that this model takes images"})
+			say(Finding{Level: Problem, Detail: lang.Sprintf("a request with an image fails: %s", err), Fix: lang.Text("check the address and the key, and that this model takes images")})
 			return
 		}
 		if i == 0 {
-			say(Finding{Level: OK, Detail: "accepts requests with images"})
+			say(Finding{Level: OK, Detail: lang.Text("accepts requests with images")})
 		}
 		at, ok := pointed(p.Family, answer)
 		if !ok {
@@ -88,13 +89,13 @@ const useAnotherModel = "no setting mends this: use a model that is trained to p
 
 // whyNoPoint tells a setting at fault from a model that cannot do it.
 func whyNoPoint(answer model.Answer) Finding {
-	said := "; it said: «" + excerpt.Line(answer.Text, 300) + "»"
+	said := lang.Sprintf("; it said: «%s»", excerpt.Line(answer.Text, 300))
 	switch {
 	case answer.Cut:
-		return Finding{Level: Problem, Detail: "its reply reached the token limit before any click" + said,
-			Fix: "for a reasoning model raise `maxTokens:`, or turn its thinking off with `body:`, in oko.yaml; one that only rambles cannot point"}
+		return Finding{Level: Problem, Detail: lang.Sprintf("its reply reached the token limit before any click%s", said),
+			Fix: lang.Text("for a reasoning model raise `maxTokens:`, or turn its thinking off with `body:`, in oko.yaml; one that only rambles cannot point")}
 	case answer.Unusable != "":
-		return Finding{Level: Problem, Detail: "it gave no usable reply: " + answer.Unusable, Fix: "use another model or provider"}
+		return Finding{Level: Problem, Detail: lang.Sprintf("it gave no usable reply: %s", answer.Unusable), Fix: lang.Text("use another model or provider")}
 	}
 	var readable []string
 	for _, f := range family.All() {
@@ -103,10 +104,10 @@ func whyNoPoint(answer model.Answer) Finding {
 		}
 	}
 	if len(readable) > 0 {
-		return Finding{Level: Problem, Detail: "it clicks in another action language" + said,
-			Fix: "set --family, or `family:` in oko.yaml, to " + strings.Join(readable, " or ")}
+		return Finding{Level: Problem, Detail: lang.Sprintf("it clicks in another action language%s", said),
+			Fix: lang.Sprintf("set --family, or `family:` in oko.yaml, to %s", strings.Join(readable, lang.Text(" or ")))}
 	}
-	return Finding{Level: Problem, Detail: "asked to click a square, it names no position" + said, Fix: useAnotherModel}
+	return Finding{Level: Problem, Detail: lang.Sprintf("asked to click a square, it names no position%s", said), Fix: lang.Text(useAnotherModel)}
 }
 
 // pointed returns the model's own numbers: in a space as large as the screen, the parser maps nothing.
@@ -141,12 +142,12 @@ func fit(answers []scenarios.Point) image.Point {
 
 func diagnose(answers []scenarios.Point, sent, expected image.Point) Finding {
 	if worst := miss(answers, expected); worst <= tolerance {
-		return Finding{Level: OK, Detail: fmt.Sprintf("points in %s, within %.0f px", describeSpace(sent, expected), worst*float64(sent.X))}
+		return Finding{Level: OK, Detail: lang.Sprintf("points in %s, within %.0f px", describeSpace(sent, expected), worst*float64(sent.X))}
 	}
-	wrong := fmt.Sprintf("its clicks would miss: Oko expects %s, but ", describeSpace(sent, expected))
+	wrong := lang.Sprintf("its clicks would miss: Oko expects %s, but ", describeSpace(sent, expected))
 	for _, c := range []family.Coordinates{family.Grid, family.Pixels, family.QwenPixels} {
 		if space := c.Space(sent); miss(answers, space) <= tolerance {
-			return Finding{Level: Problem, Detail: wrong + "it points in " + describeSpace(sent, space), Fix: fmt.Sprintf("set `coordinates: %s` for this provider in oko.yaml", c)}
+			return Finding{Level: Problem, Detail: lang.Sprintf("%sit points in %s", wrong, describeSpace(sent, space)), Fix: lang.Sprintf("set `coordinates: %s` for this provider in oko.yaml", c)}
 		}
 	}
 	if view := fit(answers); miss(answers, view) <= tolerance {
@@ -158,35 +159,35 @@ func diagnose(answers []scenarios.Point, sent, expected image.Point) Finding {
 		swapped[i] = scenarios.Point{X: a.Y, Y: a.X}
 	}
 	if miss(swapped, fit(swapped)) <= tolerance {
-		return Finding{Level: Problem, Detail: wrong + "it puts y before x", Fix: "set `family: gemini` for this provider in oko.yaml"}
+		return Finding{Level: Problem, Detail: lang.Sprintf("%sit puts y before x", wrong), Fix: lang.Text("set `family: gemini` for this provider in oko.yaml")}
 	}
-	return Finding{Level: Problem, Detail: wrong + fmt.Sprintf("its answers %v fit no coordinate space", answers), Fix: useAnotherModel}
+	return Finding{Level: Problem, Detail: wrong + lang.Sprintf("its answers %v fit no coordinate space", answers), Fix: lang.Text(useAnotherModel)}
 }
 
 // explainView accounts for answers that are true to an image of another size than the one sent.
 func explainView(view, sent, expected image.Point) (detail, fix string) {
 	size := picture.Size(view)
 	if stretch := float64(view.X*sent.Y) / float64(view.Y*sent.X); math.Abs(stretch-1) > 0.05 || min(view.X, view.Y) < picture.MinSide {
-		return fmt.Sprintf("its numbers run to about %s, which are not the image's proportions", size), "turn the server's resize off if it has one, or use another model"
+		return lang.Sprintf("its numbers run to about %s, which are not the image's proportions", size), lang.Text("turn the server's resize off if it has one, or use another model")
 	}
 	settings := fmt.Sprintf("`image: %s`", size)
 	if expected == family.Grid.Space(sent) {
-		settings += " and `coordinates: pixels`"
+		settings += lang.Text(" and `coordinates: pixels`")
 	}
-	settings += " for this provider"
+	settings += lang.Text(" for this provider")
 	if view.X > sent.X {
 		// Oko never enlarges a screenshot.
-		settings = fmt.Sprintf("`screen: %s`, and %s,", size, settings)
+		settings = lang.Sprintf("`screen: %s`, and %s,", size, settings)
 	}
-	return fmt.Sprintf("the server seems to resize the image to about %s", size), "set " + settings + " in oko.yaml, or turn the server's resize off"
+	return lang.Sprintf("the server seems to resize the image to about %s", size), lang.Sprintf("set %s in oko.yaml, or turn the server's resize off", settings)
 }
 
 func describeSpace(sent, space image.Point) string {
 	switch space {
 	case family.Grid.Space(sent):
-		return "the 0-1000 grid"
+		return lang.Text("the 0-1000 grid")
 	case sent:
-		return fmt.Sprintf("pixels of the %s image sent", picture.Size(sent))
+		return lang.Sprintf("pixels of the %s image sent", picture.Size(sent))
 	}
-	return fmt.Sprintf("pixels of the image after Qwen's resize to %s", picture.Size(space))
+	return lang.Sprintf("pixels of the image after Qwen's resize to %s", picture.Size(space))
 }

@@ -4,12 +4,12 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"os/exec"
 	"runtime"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/target"
 	"oko/perception"
@@ -50,7 +50,7 @@ func Examine(ctx context.Context, p Patient, tell func(Finding)) {
 	checkDesktop(ctx, p.Desktop, tell)
 	tell(checkReader(ctx, p.Tesseract))
 	if len(p.Providers) == 0 {
-		tell(Finding{Note, "model", "none is set; only `oko do` needs one", "set OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, or providers in oko.yaml"})
+		tell(Finding{Note, "model", lang.Text("none is set; only `oko do` needs one"), lang.Text("set OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, or providers in oko.yaml")})
 	}
 	for _, provider := range p.Providers {
 		checkModel(ctx, provider, p.Desktop.Size, tell)
@@ -77,7 +77,7 @@ func checkDesktop(ctx context.Context, o desktop.Options, tell func(Finding)) {
 		path, err := exec.LookPath(need.Program)
 		if err != nil {
 			complete = false
-			tell(Finding{Problem, need.Program, "not installed", install(need.Package)})
+			tell(Finding{Problem, need.Program, lang.Text("not installed"), install(need.Package)})
 			continue
 		}
 		tell(Finding{Level: OK, Subject: need.Program, Detail: path})
@@ -92,7 +92,7 @@ func checkDesktop(ctx context.Context, o desktop.Options, tell func(Finding)) {
 		_, err = d.Capture(nil)
 		err = errors.Join(err, d.Close())
 	}
-	tell(outcome(o.Mode.String()+" desktop", fmt.Sprintf("starts at %dx%d and is captured", size.X, size.Y), err))
+	tell(outcome(o.Mode.String()+" desktop", lang.Sprintf("starts at %dx%d and is captured", size.X, size.Y), err))
 }
 
 func outcome(subject, detail string, err error) Finding {
@@ -105,12 +105,12 @@ func outcome(subject, detail string, err error) Finding {
 func checkReader(ctx context.Context, command []string) Finding {
 	reader := perception.NewReader(perception.ReaderOptions{Command: command})
 	err := errors.Join(reader.Check(ctx), reader.Close())
-	finding := outcome("tesseract", "reads Russian and English", err)
+	finding := outcome("tesseract", lang.Text("reads Russian and English"), err)
 	switch {
 	case !errors.As(err, new(*perception.UnavailableError)):
 	case runtime.GOOS == "windows":
-		finding.Fix = "as an administrator, run `powershell -ExecutionPolicy Bypass -File scripts\\setup-windows.ps1`, then open a new terminal; " +
-			"for a Tesseract that is not on PATH, set `tesseract:` in oko.yaml"
+		finding.Fix = lang.Text("as an administrator, run `powershell -ExecutionPolicy Bypass -File scripts\\setup-windows.ps1`, then open a new terminal; " +
+			"for a Tesseract that is not on PATH, set `tesseract:` in oko.yaml")
 	default:
 		finding.Fix = install("tesseract-ocr tesseract-ocr-rus tesseract-ocr-eng")
 	}
@@ -118,19 +118,19 @@ func checkReader(ctx context.Context, command []string) Finding {
 }
 
 func checkBase(ctx context.Context, t target.Target, tell func(Finding)) {
-	tell(outcome("1C platform", "found", t.Check()))
+	tell(outcome("1C platform", lang.Text("found"), t.Check()))
 	if t.Bridge() == nil && target.UsesDevkit(t) {
-		tell(Finding{Note, "bridge", "this base has none: TestClient steps go through clientmcp, and there are no server commands", "see docs/clientmcp.md"})
+		tell(Finding{Note, "bridge", lang.Text("this base has none: TestClient steps go through clientmcp, and there are no server commands"), lang.Text("see docs/clientmcp.md")})
 		return
 	}
 	if t.Bridge() == nil {
-		tell(Finding{Note, "bridge", "this base has none, so it is driven by sight alone", "see docs/connect-1c.md"})
+		tell(Finding{Note, "bridge", lang.Text("this base has none, so it is driven by sight alone"), lang.Text("see docs/connect-1c.md")})
 		return
 	}
 	c, err := t.Bridge().Capabilities(ctx)
-	finding := outcome("bridge", fmt.Sprintf("version %s in %s, with %d UI actions", c.BridgeVersion, c.MetadataName, len(c.UI.Actions)), err)
+	finding := outcome("bridge", lang.Sprintf("version %s in %s, with %d UI actions", c.BridgeVersion, c.MetadataName, len(c.UI.Actions)), err)
 	if err == nil && !c.UI.Worker {
-		finding.Level, finding.Fix = Note, "this build has server commands only: UI steps need the full one, here or in a manager's base"
+		finding.Level, finding.Fix = Note, lang.Text("this build has server commands only: UI steps need the full one, here or in a manager's base")
 	}
 	tell(finding)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"time"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -25,7 +27,7 @@ func (p *prober) chooseList(ctx context.Context) (string, error) {
 		return p.list, nil
 	}
 	if p.command == nil {
-		return "", untried("with no bridge to ask for one, name a long list: --list Справочник.ИМЯ")
+		return "", untried(lang.Text("with no bridge to ask for one, name a long list: --list Справочник.ИМЯ"))
 	}
 	type object struct {
 		Name string `json:"name"`
@@ -35,7 +37,7 @@ func (p *prober) chooseList(ctx context.Context) (string, error) {
 		Catalogs  []object `json:"catalogs"`
 	}
 	if err := p.ask(ctx, map[string]any{"command": "Metadata", "sections": []string{"documents", "catalogs"}}, &metadata); err != nil {
-		return "", untried(fmt.Sprintf("the bridge did not name the lists (%v); name one with --list", err))
+		return "", untried(lang.Sprintf("the bridge did not name the lists (%v); name one with --list", err))
 	}
 	best, most := "", -1
 	search := func(kind string, objects []object) {
@@ -49,7 +51,7 @@ func (p *prober) chooseList(ctx context.Context) (string, error) {
 	search("Документ", metadata.Documents)
 	search("Справочник", metadata.Catalogs)
 	if best == "" {
-		return "", untried("the bridge could read no document or catalogue; name a list with --list")
+		return "", untried(lang.Text("the bridge could read no document or catalogue; name a list with --list"))
 	}
 	return best, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/secret"
 	"oko/internal/target"
 	"oko/internal/verdict"
@@ -41,7 +41,7 @@ const startProbe = "start"
 // base. An error that is no *verdict.Error means that nothing was started.
 func Live(ctx context.Context, t Trial, tell func(Finding)) error {
 	if t.List != "" && !listName.MatchString(t.List) {
-		return fmt.Errorf("--list takes a full name, such as Справочник.Номенклатура, not %q", t.List)
+		return lang.Errorf("--list takes a full name, such as Справочник.Номенклатура, not %q", t.List)
 	}
 	b, err := newBundle(t.Bundle, t.Vault)
 	if err != nil {
@@ -54,7 +54,7 @@ func Live(ctx context.Context, t Trial, tell func(Finding)) error {
 
 	cause := ""
 	if slices.ContainsFunc(b.findings, func(f Finding) bool { return f.Level == Problem }) {
-		skipProbes("mend the problems above first", note)
+		skipProbes(lang.Text("mend the problems above first"), note)
 	} else {
 		cause = t.try(ctx, b, note)
 	}
@@ -63,7 +63,7 @@ func Live(ctx context.Context, t Trial, tell func(Finding)) error {
 	if err := b.close(); err != nil {
 		return verdict.Errorf(verdict.Broken, "ReportFailure", "the bundle could not be written: %v", err)
 	}
-	tell(Finding{Note, "bundle", t.Bundle, "passwords, user names and addresses are masked, but frames can show data: look at them before you share it"})
+	tell(Finding{Note, "bundle", t.Bundle, lang.Text("passwords, user names and addresses are masked, but frames can show data: look at them before you share it")})
 	return nil
 }
 
@@ -87,11 +87,11 @@ func (t Trial) try(ctx context.Context, b *bundle, note func(Finding)) (cause st
 		RunID: runID, Desktop: t.Desktop, Env: t.Env, Startup: t.Startup, Connect: bridge.Startup{Buttons: dismissals},
 		Folder: b.folder, Journal: record, Vault: t.Vault, Reader: reader,
 	})
-	note(outcome(startProbe, fmt.Sprintf("the client was ready in %.1f s", time.Since(began).Seconds()), err))
+	note(outcome(startProbe, lang.Sprintf("the client was ready in %.1f s", time.Since(began).Seconds()), err))
 	if err != nil {
 		cause = verdict.Of(err).Type
 		b.addFrame(startProbe, session.Screen())
-		skipProbes("the client did not start", note)
+		skipProbes(lang.Text("the client did not start"), note)
 	} else {
 		record.Doingf(journal.Running, "trying the client")
 		p := prober{screen: session.Desktop, reader: reader, list: t.List, reaction: cmp.Or(t.Reaction, 6*time.Second)}
@@ -109,7 +109,7 @@ func (t Trial) try(ctx context.Context, b *bundle, note func(Finding)) (cause st
 		note(outcome("clean-up", "", err))
 	}
 	b.addJSON("processes.json", session.Processes)
-	b.addJSON("events.json", record.Finish(journal.Cleanup, "the live check has ended").Events)
+	b.addJSON("events.json", record.Finish(journal.Cleanup, lang.Text("the live check has ended")).Events)
 	return cause
 }
 
@@ -121,27 +121,27 @@ func advise(findings []Finding, cause string, mode desktop.Mode, hasCurrent bool
 	levels := map[Level][]string{}
 	for _, f := range findings {
 		if slices.ContainsFunc(probes, func(p probe) bool { return p.subject == f.Subject }) {
-			levels[f.Level] = append(levels[f.Level], f.Subject)
+			levels[f.Level] = append(levels[f.Level], f.Title())
 		}
 	}
 	if cause != "" && !slices.Contains(baseCauses, cause) {
-		levels[Problem] = []string{startProbe}
+		levels[Problem] = []string{titleOf(startProbe)}
 	}
 	advice := Finding{Level: Note, Subject: "desktop mode"}
-	failed := fmt.Sprintf("on the %s desktop this fails: %s", mode, strings.Join(levels[Problem], ", "))
+	failed := lang.Sprintf("on the %s desktop this fails: %s", mode, strings.Join(levels[Problem], ", "))
 	switch {
 	case len(levels[Problem]) > 0 && mode == desktop.Hidden && hasCurrent:
-		advice.Detail, advice.Fix = failed, "run this check with --desktop current, in a logon session that nobody works in, and use that mode if it passes"
+		advice.Detail, advice.Fix = failed, lang.Text("run this check with --desktop current, in a logon session that nobody works in, and use that mode if it passes")
 	case len(levels[Problem]) > 0 && hasCurrent:
-		advice.Detail, advice.Fix = failed, "keep the session unlocked and the mouse still, and try again; if it still fails, attach the bundle to a bug report"
+		advice.Detail, advice.Fix = failed, lang.Text("keep the session unlocked and the mouse still, and try again; if it still fails, attach the bundle to a bug report")
 	case len(levels[Problem]) > 0:
-		advice.Detail, advice.Fix = failed, "this system has no other mode: attach the bundle to a bug report"
+		advice.Detail, advice.Fix = failed, lang.Text("this system has no other mode: attach the bundle to a bug report")
 	case len(levels[OK]) == 0:
-		advice.Level, advice.Detail = NotTried, "no probe ran, so there is nothing to choose by"
+		advice.Level, advice.Detail = NotTried, lang.Text("no probe ran, so there is nothing to choose by")
 	case len(levels[NotTried]) > 0:
-		advice.Detail = fmt.Sprintf("use --desktop %s: nothing failed on it, but this was not tried: %s", mode, strings.Join(levels[NotTried], ", "))
+		advice.Detail = lang.Sprintf("use --desktop %s: nothing failed on it, but this was not tried: %s", mode, strings.Join(levels[NotTried], ", "))
 	default:
-		advice.Level, advice.Detail = OK, fmt.Sprintf("use --desktop %s: every probe passed on it", mode)
+		advice.Level, advice.Detail = OK, lang.Sprintf("use --desktop %s: every probe passed on it", mode)
 	}
 	return advice
 }

@@ -3,8 +3,6 @@ package doctor
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 )
 
 const mcpTimeout = 15 * time.Second
@@ -34,9 +33,9 @@ func ParseMCP(address, token string) (*url.URL, error) {
 	parsed, err := url.Parse(address)
 	switch {
 	case err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "http" && parsed.Scheme != "https":
-		return nil, errors.New("--mcp takes an address such as http://127.0.0.1:8765/mcp; the token comes from OKO_TOKEN")
+		return nil, lang.Errorf("--mcp takes an address such as http://127.0.0.1:8765/mcp; the token comes from OKO_TOKEN")
 	case token != "" && parsed.Scheme == "http" && parsed.Hostname() != "localhost" && !net.ParseIP(parsed.Hostname()).IsLoopback():
-		return nil, errors.New("OKO_TOKEN would cross the network in the clear: use https, or unset it")
+		return nil, lang.Errorf("OKO_TOKEN would cross the network in the clear: use https, or unset it")
 	}
 	return parsed, nil
 }
@@ -66,11 +65,11 @@ func (b bearer) client() *http.Client {
 	return &http.Client{Transport: b, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
-var mcpFixes = map[int]string{
-	http.StatusUnauthorized:     "set OKO_TOKEN to the server's token",
-	http.StatusForbidden:        "add this host's name to server.hosts in the server's oko.yaml",
-	http.StatusNotFound:         "the address usually ends in /mcp",
-	http.StatusMethodNotAllowed: "the address usually ends in /mcp; the older transport, at /sse, is not Streamable HTTP",
+var mcpFixes = map[int]lang.Message{
+	http.StatusUnauthorized:     lang.Deferf("set OKO_TOKEN to the server's token"),
+	http.StatusForbidden:        lang.Deferf("add this host's name to server.hosts in the server's oko.yaml"),
+	http.StatusNotFound:         lang.Deferf("the address usually ends in /mcp"),
+	http.StatusMethodNotAllowed: lang.Deferf("the address usually ends in /mcp; the older transport, at /sse, is not Streamable HTTP"),
 }
 
 // MCP checks a server's transport and tools. Of the tools it calls only Oko's get_agent_health.
@@ -84,18 +83,18 @@ func MCP(ctx context.Context, server MCPServer, tell func(Finding)) {
 	if err != nil {
 		select {
 		case status := <-auth.status:
-			tell(Finding{Problem, "transport", fmt.Sprintf("the server answered %d %s", status, http.StatusText(status)), mcpFixes[status]})
+			tell(Finding{Problem, "transport", lang.Sprintf("the server answered %d %s", status, http.StatusText(status)), mcpFixes[status].In(lang.Current())})
 		default:
-			tell(Finding{Problem, "transport", excerpt.Line(err.Error(), 400), "check that the server runs, and speaks MCP over Streamable HTTP at that address"})
+			tell(Finding{Problem, "transport", excerpt.Line(err.Error(), 400), lang.Text("check that the server runs, and speaks MCP over Streamable HTTP at that address")})
 		}
 		return
 	}
 	defer session.Close() //nolint:errcheck // the findings stand
-	greeting, name := session.InitializeResult(), "no name"
+	greeting, name := session.InitializeResult(), lang.Text("no name")
 	if greeting.ServerInfo != nil {
 		name = greeting.ServerInfo.Name
 	}
-	tell(Finding{Level: OK, Subject: "transport", Detail: fmt.Sprintf("Streamable HTTP, protocol %s, server %q", greeting.ProtocolVersion, name)})
+	tell(Finding{Level: OK, Subject: "transport", Detail: lang.Sprintf("Streamable HTTP, protocol %s, server %q", greeting.ProtocolVersion, name)})
 
 	var tools []string
 	for tool, err := range session.Tools(ctx, nil) {
@@ -108,11 +107,11 @@ func MCP(ctx context.Context, server MCPServer, tell func(Finding)) {
 	missing := slices.DeleteFunc(slices.Clone(server.Tools), func(name string) bool { return slices.Contains(tools, name) })
 	switch {
 	case len(tools) == 0:
-		tell(Finding{Level: Problem, Subject: "tools", Detail: "the server lists none"})
+		tell(Finding{Level: Problem, Subject: "tools", Detail: lang.Text("the server lists none")})
 	case name != "oko":
-		tell(Finding{Level: Note, Subject: "tools", Detail: "this is not Oko's server; it has " + strings.Join(tools, ", ")})
+		tell(Finding{Level: Note, Subject: "tools", Detail: lang.Sprintf("this is not Oko's server; it has %s", strings.Join(tools, ", "))})
 	case len(missing) > 0:
-		tell(Finding{Problem, "tools", "missing: " + strings.Join(missing, ", "), "run the same version of Oko on both sides"})
+		tell(Finding{Problem, "tools", lang.Sprintf("missing: %s", strings.Join(missing, ", ")), lang.Text("run the same version of Oko on both sides")})
 	default:
 		tell(Finding{Level: OK, Subject: "tools", Detail: strings.Join(tools, ", ")})
 		tell(checkDoor(ctx, server.URL))
@@ -135,9 +134,9 @@ func checkDoor(ctx context.Context, address *url.URL) Finding {
 	_, _ = io.CopyN(io.Discard, response.Body, 1<<10) // only the status matters
 	_ = response.Body.Close()
 	if response.StatusCode != http.StatusUnauthorized && response.StatusCode != http.StatusForbidden {
-		return Finding{Problem, "access", "a request with no token got " + response.Status, "see whether a proxy adds a token for everybody"}
+		return Finding{Problem, "access", lang.Sprintf("a request with no token got %s", response.Status), lang.Text("see whether a proxy adds a token for everybody")}
 	}
-	return Finding{Level: OK, Subject: "access", Detail: "a request with no token is refused"}
+	return Finding{Level: OK, Subject: "access", Detail: lang.Text("a request with no token is refused")}
 }
 
 func checkHealth(ctx context.Context, session *mcp.ClientSession) Finding {
@@ -154,11 +153,11 @@ func checkHealth(ctx context.Context, session *mcp.ClientSession) Finding {
 	case err != nil:
 		return Finding{Level: Problem, Subject: "health", Detail: err.Error()}
 	case health.Status != "ok" && health.Status != "busy":
-		return Finding{Problem, "health", "the server cannot work: " + strings.Join(health.Problems, "; "), "run `oko doctor` on the server's machine"}
+		return Finding{Problem, "health", lang.Sprintf("the server cannot work: %s", strings.Join(health.Problems, "; ")), lang.Text("run `oko doctor` on the server's machine")}
 	}
 	if health.Model == "" {
-		health.Model = "none"
+		health.Model = lang.Text("none")
 	}
-	return Finding{Level: OK, Subject: "health", Detail: fmt.Sprintf("%s; token %s is allowed %s on %s; model: %s",
+	return Finding{Level: OK, Subject: "health", Detail: lang.Sprintf("%s; token %s is allowed %s on %s; model: %s",
 		health.Status, health.Caller, health.Allow, strings.Join(health.Targets, ", "), health.Model)}
 }

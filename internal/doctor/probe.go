@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"time"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/testclient"
 )
@@ -106,19 +106,19 @@ func (p *prober) run(ctx context.Context, tell func(Finding, *image.RGBA)) {
 	for _, probe := range probes {
 		finding := Finding{Level: NotTried, Subject: probe.subject, Detail: stopped}
 		if stopped == "" && probe.needs != "" && !p.works[probe.needs] {
-			finding.Detail = fmt.Sprintf("it needs %q to work", probe.needs)
+			finding.Detail = lang.Sprintf("it needs %q to work", titleOf(probe.needs))
 		}
 		if finding.Detail != "" {
 			tell(finding, nil)
 			continue
 		}
-		limited, cancel := context.WithTimeoutCause(ctx, probeLimit, fmt.Errorf("no result in %s: the client or its manager has stalled", probeLimit))
+		limited, cancel := context.WithTimeoutCause(ctx, probeLimit, lang.Errorf("no result in %s: the client or its manager has stalled", probeLimit))
 		evidence, err := probe.try(p, limited)
 		switch {
 		case errors.Is(err, desktop.ErrStopped), errors.Is(err, desktop.ErrGone):
-			stopped = "the desktop was stopped"
+			stopped = lang.Text("the desktop was stopped")
 		case err != nil && limited.Err() != nil:
-			err, stopped = context.Cause(limited), "the client has stalled or ended"
+			err, stopped = context.Cause(limited), lang.Text("the client has stalled or ended")
 		}
 		cancel()
 		if finding = outcome(probe.subject, evidence, err); errors.As(err, new(untried)) {
@@ -199,6 +199,6 @@ func centre(box image.Rectangle) image.Point { return box.Min.Add(box.Max).Div(2
 func (p *prober) capture(ctx context.Context) (string, error) {
 	// A title bar alone has a line or two.
 	const enough = 3
-	err := p.expect(ctx, func() bool { return len(p.now.lines) >= enough }, "the frame shows next to no text")
-	return fmt.Sprintf("%d lines of text were read from the frame", len(p.now.lines)), err
+	err := p.expect(ctx, func() bool { return len(p.now.lines) >= enough }, lang.Text("the frame shows next to no text"))
+	return lang.Sprintf("%d lines of text were read from the frame", len(p.now.lines)), err
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/perception"
 )
 
@@ -47,14 +47,14 @@ func (p *prober) openDialog(ctx context.Context) (string, error) {
 		return isLink && canCancel
 	})
 	if err != nil || seen {
-		return "the go-to-link dialog appeared", err
+		return lang.Text("the go-to-link dialog appeared"), err
 	}
-	what := "no text appeared"
+	what := lang.Text("no text appeared")
 	if len(p.now.since(before)) > 0 {
-		what = "the screen changed, but not to the go-to-link dialog"
+		what = lang.Text("the screen changed, but not to the go-to-link dialog")
 	}
 	// It may be open and not captured, and would then block what follows.
-	return "", errors.Join(errors.New(what+" after the keys"), p.screen.Press(ctx, []string{"esc"}))
+	return "", errors.Join(lang.Errorf("%s after the keys", what), p.screen.Press(ctx, []string{"esc"}))
 }
 
 // enter types a word in brackets, which keep it apart from the caret. A space could press a button.
@@ -65,14 +65,14 @@ func (p *prober) enter(ctx context.Context, text string) error {
 	return p.expect(ctx, func() bool {
 		_, shown := p.find(ctx, text)
 		return shown
-	}, fmt.Sprintf("«%s» was typed, and the screen does not show it", text))
+	}, lang.Sprintf("«%s» was typed, and the screen does not show it", text))
 }
 
 func (p *prober) typeText(ctx context.Context) (string, error) {
 	if _, shown := p.find(ctx, firstText); shown {
-		return "", untried(fmt.Sprintf("the screen shows «%s» already", firstText))
+		return "", untried(lang.Sprintf("the screen shows «%s» already", firstText))
 	}
-	return fmt.Sprintf("«%s» was typed and read back", firstText), p.enter(ctx, firstText)
+	return lang.Sprintf("«%s» was typed and read back", firstText), p.enter(ctx, firstText)
 }
 
 // selectAll tries Ctrl with a letter, which unlike a function key depends on the keyboard's layout.
@@ -85,9 +85,9 @@ func (p *prober) selectAll(ctx context.Context) (string, error) {
 	}
 	gone, _, err := p.reader.Absent(ctx, p.now.frame, firstText)
 	if err == nil && !gone {
-		err = errors.New("the text was not selected: the next one was added to it")
+		err = lang.Errorf("the text was not selected: the next one was added to it")
 	}
-	return "the text was selected, and the next one replaced it", err
+	return lang.Text("the text was selected, and the next one replaced it"), err
 }
 
 func (p *prober) dialogIsGone() bool {
@@ -101,15 +101,15 @@ func (p *prober) clickCancel(ctx context.Context) (string, error) {
 	// The word's own box is needed: its line may hold the button that follows the link too.
 	button, found := p.find(ctx, "Отмена", "Cancel")
 	if !found || !centre(button.Box).In(p.dialog.cancel) {
-		return "", cmp.Or[error](p.escapeDialog(ctx), untried("the dialog's cancel button was not found"))
+		return "", cmp.Or[error](p.escapeDialog(ctx), untried(lang.Text("the dialog's cancel button was not found")))
 	}
 	if err := p.screen.Click(ctx, centre(button.Box), desktop.Left, 1); err != nil {
 		return "", err
 	}
-	if err := p.expect(ctx, p.dialogIsGone, "the dialog stayed open after a click on its cancel button"); err != nil {
+	if err := p.expect(ctx, p.dialogIsGone, lang.Text("the dialog stayed open after a click on its cancel button")); err != nil {
 		return "", errors.Join(err, p.escapeDialog(ctx))
 	}
-	return "a click on its cancel button closed the dialog", nil
+	return lang.Text("a click on its cancel button closed the dialog"), nil
 }
 
 // escapeDialog closes the dialog by keys. The first Esc may only drop the edit.

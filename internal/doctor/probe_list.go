@@ -3,11 +3,11 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -19,7 +19,7 @@ func (p *prober) openList(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if !p.dialogIsGone() {
-		return "", untried("the go-to-link dialog could not be closed")
+		return "", untried(lang.Text("the go-to-link dialog could not be closed"))
 	}
 	name, err := p.chooseList(ctx)
 	if err != nil {
@@ -28,7 +28,7 @@ func (p *prober) openList(ctx context.Context) (string, error) {
 	before, link := p.now, "e1cib/list/"+name
 	way, open := "TestClient", p.openByTestClient
 	if p.client == nil {
-		way, open = "the go-to-link dialog", p.openByKeys
+		way, open = lang.Text("the go-to-link dialog"), p.openByKeys
 	}
 	if err := open(ctx, link); err != nil {
 		return "", err
@@ -41,16 +41,16 @@ func (p *prober) openList(ctx context.Context) (string, error) {
 		return hasMore && len(fresh) >= 3 && slices.ContainsFunc(fresh, atTop) && p.dialogIsGone()
 	})
 	if err == nil && !seen {
-		err = untried(fmt.Sprintf("no list with «Еще» appeared for %s; name another with --list", name))
+		err = untried(lang.Sprintf("no list with «Еще» appeared for %s; name another with --list", name))
 	}
-	return fmt.Sprintf("%s opened the list %s", way, name), err
+	return lang.Sprintf("%s opened the list %s", way, name), err
 }
 
 func (p *prober) openByTestClient(ctx context.Context, link string) error {
 	err := p.batch(ctx, scenarios.Step{Action: scenarios.ExecuteCommand, Opening: scenarios.Opening{Command: link}})
 	if errors.As(err, new(stepError)) {
 		// The client answered, so the list or the user's rights are at fault, not the desktop.
-		return untried(fmt.Sprintf("%s was refused: %v; name another list with --list", link, err))
+		return untried(lang.Sprintf("%s was refused: %v; name another list with --list", link, err))
 	}
 	return err
 }
@@ -58,7 +58,7 @@ func (p *prober) openByTestClient(ctx context.Context, link string) error {
 // openByKeys needs Ctrl+A to work, or Enter could follow a link from the clipboard, which may run a command.
 func (p *prober) openByKeys(ctx context.Context, link string) error {
 	if !p.works[selectProbe] {
-		return untried(fmt.Sprintf("with no bridge it needs %q to work", selectProbe))
+		return untried(lang.Sprintf("with no bridge it needs %q to work", titleOf(selectProbe)))
 	}
 	if _, err := p.openDialog(ctx); err != nil {
 		return err
@@ -92,12 +92,12 @@ func (p *prober) openMenu(ctx context.Context) (string, error) {
 	case err != nil:
 		return "", err
 	case !seen && !p.works[clickProbe]:
-		return "", untried("no menu appeared, but no click is known to arrive either")
+		return "", untried(lang.Text("no menu appeared, but no click is known to arrive either"))
 	case !seen:
-		return "", errors.New("the frame shows no menu after a click on «Еще»: pop-up windows are not captured, or do not open")
+		return "", lang.Errorf("the frame shows no menu after a click on «Еще»: pop-up windows are not captured, or do not open")
 	}
 	p.menuIsOpen = true
-	return fmt.Sprintf("a click on «Еще» opened a menu, and %d of its lines were read", entries), nil
+	return lang.Sprintf("a click on «Еще» opened a menu, and %d of its lines were read", entries), nil
 }
 
 func (p *prober) turnWheel(ctx context.Context) (string, error) {
@@ -124,7 +124,7 @@ func (p *prober) turnWheel(ctx context.Context) (string, error) {
 			inARow++
 		}
 		if inARow == 2 {
-			return "the list's rows moved with the wheel, both ways", nil
+			return lang.Text("the list's rows moved with the wheel, both ways"), nil
 		}
 	}
 	// The keys tell a wheel that does not work from a list with nowhere to go.
@@ -133,10 +133,10 @@ func (p *prober) turnWheel(ctx context.Context) (string, error) {
 		case err != nil:
 			return "", err
 		case moved:
-			return "", errors.New("the list scrolls by keys, and not by the wheel")
+			return "", lang.Errorf("the list scrolls by keys, and not by the wheel")
 		}
 	}
-	return "", untried("neither the wheel nor keys move the list, which may fit on the screen; name a longer one with --list")
+	return "", untried(lang.Text("neither the wheel nor keys move the list, which may fit on the screen; name a longer one with --list"))
 }
 
 // closeMenu is left to the next probe, so that the bundle has the frame with the menu. Esc with no menu
@@ -144,7 +144,7 @@ func (p *prober) turnWheel(ctx context.Context) (string, error) {
 func (p *prober) closeMenu(ctx context.Context) error {
 	if !p.menuIsOpen {
 		if p.works[clickProbe] {
-			return untried("a menu that is not captured may be in the way")
+			return untried(lang.Text("a menu that is not captured may be in the way"))
 		}
 		return nil
 	}
@@ -154,7 +154,7 @@ func (p *prober) closeMenu(ctx context.Context) error {
 	}
 	closed, err := p.await(ctx, func() bool { return !perception.Diff(open, p.now.frame).None() })
 	if err == nil && !closed {
-		return untried("Esc did not close the menu")
+		return untried(lang.Text("Esc did not close the menu"))
 	}
 	return err
 }

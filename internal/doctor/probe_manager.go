@@ -2,11 +2,10 @@ package doctor
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -28,7 +27,7 @@ func (p *prober) batch(ctx context.Context, step scenarios.Step) error {
 	case err != nil:
 		return err
 	case len(results) != 1:
-		return errors.New("TestClient gave no answer")
+		return lang.Errorf("TestClient gave no answer")
 	case !results[0].Passed:
 		return stepError(results[0].Error)
 	}
@@ -37,20 +36,20 @@ func (p *prober) batch(ctx context.Context, step scenarios.Step) error {
 
 func (p *prober) attachManagers(ctx context.Context) (string, error) {
 	if p.client == nil {
-		return "", untried("this base has no bridge")
+		return "", untried(lang.Text("this base has no bridge"))
 	}
 	for began := time.Now(); len(p.batches) < 2 || len(p.batches) < mostManagers && time.Since(began) < managersBudget; {
 		started := time.Now()
 		if err := p.batch(ctx, scenarios.Step{Action: scenarios.AssertConnected}); err != nil {
-			return "", fmt.Errorf("manager %d of the row: %w", len(p.batches)+1, err)
+			return "", lang.Errorf("manager %d of the row: %w", len(p.batches)+1, err)
 		}
 		p.batches = append(p.batches, time.Since(started))
 	}
-	return fmt.Sprintf("%d attached to the same client in turn, and each got its answer", len(p.batches)), nil
+	return lang.Sprintf("%d attached to the same client in turn, and each got its answer", len(p.batches)), nil
 }
 
 func (p *prober) timeManagers(context.Context) (string, error) {
 	sorted := slices.Sorted(slices.Values(p.batches))
-	return fmt.Sprintf("%.2f s to start, answer and exit (median; at most %.2f s), which each TestClient batch costs",
+	return lang.Sprintf("%.2f s to start, answer and exit (median; at most %.2f s), which each TestClient batch costs",
 		sorted[len(sorted)/2].Seconds(), sorted[len(sorted)-1].Seconds()), nil
 }

@@ -3,6 +3,8 @@ package family
 import (
 	"image"
 	"math"
+
+	"oko/internal/lang"
 )
 
 // Coordinates says what the numbers in a model's reply measure.
@@ -33,7 +35,7 @@ const (
 
 // ParseCoordinates returns the coordinate space with the given name, in any case.
 func ParseCoordinates(name string) (Coordinates, error) {
-	return oneOf("coordinate space", name, []Coordinates{Pixels, Grid, QwenPixels})
+	return oneOf(lang.Text("coordinate space"), name, []Coordinates{Pixels, Grid, QwenPixels})
 }
 
 // Space is the extent of the model's coordinates when it is sent an image of the given size.

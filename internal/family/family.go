@@ -2,9 +2,10 @@
 package family
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Family names a group of models that were trained on one action language.
@@ -29,7 +30,7 @@ func All() []Family {
 
 // Parse returns the family with the given name, in any case.
 func Parse(name string) (Family, error) {
-	return oneOf("model family", name, All())
+	return oneOf(lang.Text("model family"), name, All())
 }
 
 func oneOf[T ~string](subject, name string, known []T) (T, error) {
@@ -40,7 +41,7 @@ func oneOf[T ~string](subject, name string, known []T) (T, error) {
 		}
 		names[i] = string(candidate)
 	}
-	return "", fmt.Errorf("unknown %s %q: use one of %s", subject, name, strings.Join(names, ", "))
+	return "", lang.Errorf("unknown %s %q: use one of %s", subject, name, strings.Join(names, ", "))
 }
 
 // namePatterns is searched in order. The hosted doubao-1.5-ui-tars answers on the grid, unlike the open

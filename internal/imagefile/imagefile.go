@@ -3,7 +3,6 @@ package imagefile
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	_ "image/jpeg" // the formats that Read takes
@@ -13,6 +12,8 @@ import (
 	"os"
 
 	_ "golang.org/x/image/bmp" // and one more
+
+	"oko/internal/lang"
 )
 
 // MaxPixels is the most pixels that an image may have. An 8K screen has 33 million.
@@ -26,7 +27,7 @@ func Read(path string) (*image.RGBA, error) {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, lang.Errorf("%s: %w", path, err)
 	}
 	opaque := image.NewRGBA(image.Rectangle{Max: img.Bounds().Size()})
 	draw.Draw(opaque, opaque.Rect, image.White, image.Point{}, draw.Src)
@@ -39,7 +40,7 @@ func decode(path string) (image.Image, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
-		return nil, errors.New("this is a folder, a device or a pipe, not an image file")
+		return nil, lang.Errorf("this is a folder, a device or a pipe, not an image file")
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -49,20 +50,20 @@ func decode(path string) (image.Image, error) {
 	header, _, err := image.DecodeConfig(file)
 	switch {
 	case errors.Is(err, image.ErrFormat):
-		return nil, errors.New("this is not a PNG, JPEG or BMP image")
+		return nil, lang.Errorf("this is not a PNG, JPEG or BMP image")
 	case err != nil:
-		return nil, fmt.Errorf("the image is broken: %w", err)
+		return nil, lang.Errorf("the image is broken: %w", err)
 	case header.Width < 1 || header.Height < 1:
-		return nil, errors.New("the image is empty")
+		return nil, lang.Errorf("the image is empty")
 	case header.Width > MaxPixels/header.Height:
-		return nil, fmt.Errorf("the image is %dx%d, above the limit of %d million pixels", header.Width, header.Height, MaxPixels/1_000_000)
+		return nil, lang.Errorf("the image is %dx%d, above the limit of %d million pixels", header.Width, header.Height, MaxPixels/1_000_000)
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
 	img, _, err := image.Decode(file)
 	if err != nil {
-		return nil, fmt.Errorf("the image is broken: %w", err)
+		return nil, lang.Errorf("the image is broken: %w", err)
 	}
 	return img, nil
 }

@@ -1,10 +1,12 @@
-// Package lang chooses between Russian and English for the texts that are written for testers.
+// Package lang puts Oko's messages into the user's language. A message is written in English where it is used, and
+// that text is its key in the catalogue, package russian. A user's text is only ever an argument of a message.
 package lang
 
 import (
 	"cmp"
 	"fmt"
 	"strings"
+	"sync/atomic"
 )
 
 // Language is "en" or "ru". Empty is English.
@@ -20,7 +22,7 @@ const (
 func (l *Language) UnmarshalText(text []byte) error {
 	named := Language(strings.ToLower(string(text)))
 	if named != English && named != Russian {
-		return fmt.Errorf("%q is not a language of Oko: use ru or en", text)
+		return Errorf("%q is not a language of Oko: use ru or en", string(text))
 	}
 	*l = named
 	return nil
@@ -29,6 +31,19 @@ func (l *Language) UnmarshalText(text []byte) error {
 // OfLocale returns the language of the user's locale.
 func OfLocale(getenv func(string) string) Language {
 	if strings.HasPrefix(cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG"), systemLocale()), "ru") {
+		return Russian
+	}
+	return English
+}
+
+var inRussian atomic.Bool
+
+// Use sets the language of the process, which is English until then. Only the command line calls it.
+func Use(l Language) { inRussian.Store(l == Russian) }
+
+// Current returns the language of the process.
+func Current() Language {
+	if inRussian.Load() {
 		return Russian
 	}
 	return English

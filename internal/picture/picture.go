@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/image/draw"
+
+	"oko/internal/lang"
 )
 
 // PNG encodes for speed: on a screenshot the best compression takes ten times longer to save a tenth.
@@ -44,7 +46,7 @@ func (s *Size) UnmarshalText(text []byte) error {
 	width, errW := strconv.Atoi(strings.TrimSpace(w))
 	height, errH := strconv.Atoi(strings.TrimSpace(h))
 	if errW != nil || errH != nil || min(width, height) < MinSide || max(width, height) > MaxSide {
-		return fmt.Errorf("%q is not a size: write WIDTHxHEIGHT, such as 1280x768, with sides from %d to %d", text, MinSide, MaxSide)
+		return lang.Errorf("%q is not a size: write WIDTHxHEIGHT, such as 1280x768, with sides from %d to %d", text, MinSide, MaxSide)
 	}
 	*s = Size{X: width, Y: height}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"oko/internal/allure"
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -59,9 +60,9 @@ func (e *allureExport) result(fullName string, test Summary) allure.Result {
 	if test.Target != "" {
 		r.Parameters = []allure.Pair{{Name: "target", Value: test.Target}}
 	}
-	r.Attachments = e.picture(test, "The screen", test.Picture)
+	r.Attachments = e.picture(test, lang.Text("The screen"), test.Picture)
 	if h := test.Healing; h != nil && h.Diff != "" {
-		r.Attachments = append(r.Attachments, e.attach("The repair", allure.Text, []byte(h.Diff))...)
+		r.Attachments = append(r.Attachments, e.attach(lang.Text("The repair"), allure.Text, []byte(h.Diff))...)
 	}
 	test = test.decisive()
 	record := e.recordOf(test)
@@ -127,7 +128,7 @@ func (e *allureExport) step(test Summary, step journal.Step, stop int64) allure.
 	}
 	// Allure needs copies, so it gets only the frames that decide.
 	if step.Check || step.Status == verdict.Failed {
-		s.Attachments = e.picture(test, "The screen", cmp.Or(step.After, step.Before))
+		s.Attachments = e.picture(test, lang.Text("The screen"), cmp.Or(step.After, step.Before))
 	}
 	return s
 }

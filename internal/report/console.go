@@ -11,6 +11,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -46,12 +47,12 @@ func (c *Console) Hear(e journal.Event) {
 	defer c.mu.Unlock()
 	if step := e.Result; step != nil && step.Status == verdict.Skipped {
 		// The description may be a model's whole reply, which would bury the reason.
-		e.Message = fmt.Sprintf("step %d skipped: %s (%s)", step.Index, step.Error, excerpt.Line(step.Description, 80))
+		e.Message = lang.Sprintf("step %d skipped: %s (%s)", step.Index, step.Error, excerpt.Line(step.Description, 80))
 	}
 	message := excerpt.Line(e.Message, 1000)
 	switch {
 	case c.width == nil && !e.Final:
-		c.printf("[%s] %s\n", e.Stage, message)
+		c.printf("[%s] %s\n", stageName(e.Stage), message)
 	case c.width == nil:
 	case e.Final:
 		c.activity = nil
@@ -91,7 +92,7 @@ func (c *Console) draw() {
 	if c.activity == nil {
 		return
 	}
-	c.printf(clearLine+"%s  %d s", excerpt.Line(c.activity.Message, c.width()-12), int(time.Since(c.activity.At).Seconds()))
+	c.printf(clearLine+"%s", lang.Sprintf("%s  %d s", excerpt.Line(c.activity.Message, c.width()-12), int(time.Since(c.activity.At).Seconds())))
 	if c.tick != nil {
 		c.tick.Stop()
 	}

@@ -3,13 +3,13 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -64,10 +64,10 @@ func (s Summary) reason() verdict.Error {
 func (s Summary) Account() string {
 	var lines []string
 	if s.Flaky {
-		lines = append(lines, fmt.Sprintf("flaky: it passed only at attempt %d", len(s.Attempts)+1))
+		lines = append(lines, lang.Sprintf("flaky: it passed only at attempt %d", len(s.Attempts)+1))
 	}
 	for i, attempt := range s.Attempts {
-		lines = append(lines, fmt.Sprintf("attempt %d %s: %s", i+1, attempt.Status, attempt.reason().Message))
+		lines = append(lines, lang.Sprintf("attempt %d %s: %s", i+1, attempt.Status, attempt.reason().Message))
 	}
 	if s.Triage != nil {
 		lines = append(lines, s.Triage.Lines(s.Lang)...)
@@ -86,21 +86,21 @@ func (s Summary) Account() string {
 
 // HealingOutcome says in a line what came of healing. The summary must have a Healing.
 func (s Summary) HealingOutcome() string {
-	outcome := "not healed"
+	outcome := lang.Text("not healed")
 	switch h := s.Healing; {
 	case h.Written:
-		outcome = "healed, and the file has been changed"
+		outcome = lang.Text("healed, and the file has been changed")
 	case h.Healed:
-		outcome = "healed; the file is unchanged"
+		outcome = lang.Text("healed; the file is unchanged")
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(outcome+": "+s.Healing.Why, ": ")+"; "+s.Healing.Caution, "; ")
 }
 
 func (s Saved) String() string {
 	if s.Proved {
-		return fmt.Sprintf("Saved %s, proved by a replay.", s.Path)
+		return lang.Sprintf("Saved %s, proved by a replay.", s.Path)
 	}
-	return fmt.Sprintf("Saved %s, not replayed: %s.", s.Path, s.Note)
+	return lang.Sprintf("Saved %s, not replayed: %s.", s.Path, s.Note)
 }
 
 // fileOf is the path of one of a test's files.
@@ -133,12 +133,12 @@ func evidence(step journal.Step) string {
 	case step.Error != "":
 		return step.Error
 	case step.Action == scenarios.WaitForm && step.Route == scenarios.ViaTestClient:
-		seen = append(seen, "TestClient found the form")
+		seen = append(seen, lang.Text("TestClient found the form"))
 	case len(step.Actual) > 0:
-		seen = append(seen, routeName(step.Route)+" read "+value(step.Actual))
+		seen = append(seen, lang.Sprintf("%s read %s", routeName(step.Route), value(step.Actual)))
 	}
 	if step.Seen != "" {
-		seen = append(seen, "read from pixels: «"+step.Seen+"»")
+		seen = append(seen, lang.Sprintf("read from pixels: «%s»", step.Seen))
 	}
-	return cmp.Or(strings.Join(seen, "; "), routeName(step.Route)+" gave no value")
+	return cmp.Or(strings.Join(seen, "; "), lang.Sprintf("%s gave no value", routeName(step.Route)))
 }

@@ -18,6 +18,7 @@ import (
 
 	"oko/internal/allure"
 	"oko/internal/junit"
+	"oko/internal/lang"
 	"oko/internal/picture"
 	"oko/internal/wholefile"
 )
@@ -64,20 +65,20 @@ func Claim(dir string) (*Folder, error) {
 		err = os.MkdirAll(dir, 0o755)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the output folder: %w", err)
+		return nil, lang.Errorf("cannot use the output folder: %w", err)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the output folder: %w", err)
+		return nil, lang.Errorf("cannot use the output folder: %w", err)
 	}
 	defer root.Close() //nolint:errcheck // a folder handle has nothing to flush
 
 	if name, found := inTheWay(root); found {
-		return nil, fmt.Errorf("the output folder %s holds %s, which Oko did not write and will not replace: choose another --out", dir, name)
+		return nil, lang.Errorf("the output folder %s holds %s, which Oko did not write and will not replace: choose another --out", dir, name)
 	}
 	release(root, ".")
 	if err := root.WriteFile(ManifestFile, nil, 0o644); err != nil {
-		return nil, fmt.Errorf("cannot write to the output folder %s: %w", dir, err)
+		return nil, lang.Errorf("cannot write to the output folder %s: %w", dir, err)
 	}
 	return &Folder{Dir: dir, ours: map[string]bool{}, seed: maphash.MakeSeed(), frames: map[uint64]string{}}, nil
 }
@@ -168,7 +169,7 @@ func (f *Folder) Write(name string, content []byte) error {
 		err = os.Chmod(path, 0o644)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return lang.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }

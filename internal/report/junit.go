@@ -1,12 +1,12 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
 	"oko/internal/excerpt"
 	"oko/internal/junit"
+	"oko/internal/lang"
 )
 
 // listedSteps keeps junit.xml far below the 30 MB that GitLab takes.
@@ -48,10 +48,10 @@ func (f *Folder) stepLines(test Summary) string {
 	steps := f.recordOf(test).Steps
 	var lines []string
 	if earlier := len(steps) - listedSteps; earlier > 0 {
-		lines, steps = append(lines, fmt.Sprintf("(%d earlier steps are in %s)", earlier, PageFile)), steps[earlier:]
+		lines, steps = append(lines, lang.Sprintf("(%d earlier steps are in %s)", earlier, PageFile)), steps[earlier:]
 	}
 	for _, step := range steps {
-		line := fmt.Sprintf("%d. %s: %s", step.Index, step.Status, step.Description)
+		line := lang.Sprintf("%d. %s: %s", step.Index, step.Status, step.Description)
 		if step.Check || step.Error != "" {
 			line += ": " + evidence(step)
 		}

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -14,6 +13,7 @@ import (
 
 	"oko/internal/allure"
 	"oko/internal/junit"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -41,7 +41,7 @@ func NewMerger(dirs []string) (*Merger, error) {
 		case err != nil:
 			problems = append(problems, err)
 		case twin >= 0:
-			problems = append(problems, fmt.Errorf("%s and %s are the same run", m.parts[twin].dir, dir))
+			problems = append(problems, lang.Errorf("%s and %s are the same run", m.parts[twin].dir, dir))
 		}
 		m.parts = append(m.parts, part{s, dir})
 	}
@@ -55,7 +55,7 @@ func NewMerger(dirs []string) (*Merger, error) {
 func (m *Merger) Write(dir, runID string) (Summary, error) {
 	for _, p := range m.parts {
 		if contains(p.dir, dir) || contains(dir, p.dir) {
-			return Summary{}, fmt.Errorf("the output folder %s and the results in %s must not be inside one another: choose another --out", dir, p.dir)
+			return Summary{}, lang.Errorf("the output folder %s and the results in %s must not be inside one another: choose another --out", dir, p.dir)
 		}
 	}
 	f, err := Claim(dir)
@@ -98,7 +98,7 @@ func (suite *Suite) take(f *Folder, p part) {
 			lost = cmp.Or(lost, f.adopt(p.dir, &s.Attempts[i], FolderName(number, s.Name, i+1)))
 		}
 		if lost = cmp.Or(lost, f.adopt(p.dir, &s, FolderName(number, s.Name, len(s.Attempts)+1))); lost != nil {
-			suite.Problems = append(suite.Problems, Problem{verdict.Broken, reportFailure, fmt.Sprintf("%s: the evidence of %s was not copied: %v", p.dir, s.Name, lost)})
+			suite.Problems = append(suite.Problems, Problem{verdict.Broken, reportFailure, lang.Sprintf("%s: the evidence of %s was not copied: %v", p.dir, s.Name, lost)})
 		}
 		suite.Scenarios = append(suite.Scenarios, s)
 	}

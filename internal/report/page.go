@@ -15,6 +15,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -24,14 +25,11 @@ var pageFiles embed.FS
 
 var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"duration": duration, "value": value, "base": filepath.Base,
-	"meaning": func(s verdict.Status) string { return meanings[s] },
-	"route":   routeName, "diff": diffLines, "join": strings.Join, "scriptSource": scriptSource,
+	"say": lang.Sprintf, "head": headOf, "mark": markName, "author": authorName,
+	"status": func(s verdict.Status) string { return s.In(lang.Current()) },
+	"route":  routeName, "diff": diffLines, "join": strings.Join, "scriptSource": scriptSource,
 	"inc": func(n int) int { return n + 1 },
 }).ParseFS(pageFiles, "pages/*.html"))
-
-func routeName(r scenarios.Route) string {
-	return strings.ReplaceAll(string(r), "testclient", "TestClient")
-}
 
 // diffLine is a line of a unified diff, with the class that colours it.
 type diffLine struct{ Class, Text string }
@@ -44,12 +42,12 @@ func diffLines(diff string) []diffLine {
 	return lines
 }
 
-var meanings = map[verdict.Status]string{
-	verdict.Passed:      "Every scenario passed",
-	verdict.Failed:      "The application did not do what was expected, or the task was not achieved",
-	verdict.Broken:      "No verdict on the application: the run could not be carried out",
-	verdict.Unverified:  "Nothing failed, but no check proves the result",
-	verdict.Interrupted: "The run was stopped before its end",
+var meanings = map[verdict.Status]lang.Message{
+	verdict.Passed:      lang.Deferf("Every scenario passed"),
+	verdict.Failed:      lang.Deferf("The application did not do what was expected, or the task was not achieved"),
+	verdict.Broken:      lang.Deferf("No verdict on the application: the run could not be carried out"),
+	verdict.Unverified:  lang.Deferf("Nothing failed, but no check proves the result"),
+	verdict.Interrupted: lang.Deferf("The run was stopped before its end"),
 }
 
 func duration(ms int64) string {
@@ -57,7 +55,7 @@ func duration(ms int64) string {
 	if length >= time.Second {
 		length = length.Round(100 * time.Millisecond)
 	}
-	return length.String()
+	return lang.Sprintf("%s", length)
 }
 
 // value shows what a step read: a text as it is, without JSON's escapes, and anything else as JSON.
@@ -67,7 +65,7 @@ func value(actual json.RawMessage) string {
 	case err != nil || text == nil:
 		return excerpt.Head(string(actual), 600)
 	case *text == "":
-		return "an empty text"
+		return lang.Text("an empty text")
 	}
 	return "«" + excerpt.Head(*text, 600) + "»"
 }
@@ -92,19 +90,19 @@ type runPage struct {
 func (p runPage) Meaning() string {
 	switch {
 	case p.Summary.Healed:
-		return "The scenario failed as written, and passed after a repair: see that the repair is right"
+		return lang.Text("The scenario failed as written, and passed after a repair: see that the repair is right")
 	case p.Summary.Flaky:
-		return "The scenario passed only when it was run again"
+		return lang.Text("The scenario passed only when it was run again")
 	case p.Reason != nil && p.Reason.Type == "TakenOver":
-		return "A person took over, so this run does not count"
+		return lang.Text("A person took over, so this run does not count")
 	case p.Reason != nil:
-		return meanings[p.Reason.Status]
+		return meanings[p.Reason.Status].In(lang.Current())
 	case p.Server || slices.ContainsFunc(p.Checks, func(c check) bool { return c.Author == journal.ByUser }):
-		return "Every check that you asked for held"
+		return lang.Text("Every check that you asked for held")
 	case len(p.Checks) > 0:
-		return "By the model's own checks: see that they prove the task"
+		return lang.Text("By the model's own checks: see that they prove the task")
 	}
-	return "Every step ran, and nothing was checked"
+	return lang.Text("Every step ran, and nothing was checked")
 }
 
 type check struct {
@@ -184,22 +182,22 @@ func cards(steps []journal.Step, size image.Point) []card {
 
 func figures(steps []journal.Step, size image.Point) []figure {
 	step := steps[0]
-	before := figure{Caption: "Before", File: step.Before, Size: size, At: step.At, To: step.To, Box: boxOf(step)}
-	after := figure{Caption: "After", File: step.After, Size: size}
+	before := figure{Caption: lang.Text("Before"), File: step.Before, Size: size, At: step.At, To: step.To, Box: boxOf(step)}
+	after := figure{Caption: lang.Text("After"), File: step.After, Size: size}
 	switch {
 	case step.Before == "":
 		return nil
 	case step.Check && len(steps) == 1 && step.After != "":
-		after.Caption, after.Box = "The screen that was checked", boxOf(step)
+		after.Caption, after.Box = lang.Text("The screen that was checked"), boxOf(step)
 		return []figure{after}
 	case step.After == "":
-		before.Caption = "The screen"
+		before.Caption = lang.Text("The screen")
 		return []figure{before}
 	case step.After == step.Before:
-		before.Caption = "The screen, the same before and after"
+		before.Caption = lang.Text("The screen, the same before and after")
 		return []figure{before}
 	case len(steps) > 1:
-		before.Caption, after.Caption = "Before these steps", "After them"
+		before.Caption, after.Caption = lang.Text("Before these steps"), lang.Text("After them")
 	}
 	return []figure{before, after}
 }

@@ -27,6 +27,9 @@ func (f *Folder) Begin(runID string) (journal.Listener, error) {
 		StartedAt       time.Time `json:"startedAt"`
 		LastHeartbeatAt time.Time `json:"lastHeartbeatAt"`
 	}{runID, "starting", now, now})
+	if err == nil && !f.inner {
+		err = f.Reserve(1)
+	}
 
 	state := progress{Status: verdict.Running}
 	return func(e journal.Event) {

@@ -9,26 +9,27 @@ import (
 	"slices"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
 // errUnfinished means that a run has no verdict yet, or was killed before it had one.
-var errUnfinished = errors.New("the run did not finish")
+var errUnfinished = lang.Errorf("the run did not finish")
 
 // ReadSummary reads the verdict of the run in a folder.
 func ReadSummary(dir string) (Summary, error) {
 	var s Summary
 	content, err := os.ReadFile(filepath.Join(dir, SummaryFile))
 	if err != nil {
-		return s, fmt.Errorf("%s holds no results: %w", dir, err)
+		return s, lang.Errorf("%s holds no results: %w", dir, err)
 	}
 	switch err := json.Unmarshal(content, &s); {
 	case err != nil:
-		return s, fmt.Errorf("%s: %s cannot be read: %w", dir, SummaryFile, err)
+		return s, lang.Errorf("%s: %s cannot be read: %w", dir, SummaryFile, err)
 	case s.Status == "starting":
 		return s, fmt.Errorf("%s: %w", dir, errUnfinished)
 	case s.RunID == "" || !s.sound():
-		return s, fmt.Errorf("%s: %s is not the summary of a run of Oko", dir, SummaryFile)
+		return s, lang.Errorf("%s: %s is not the summary of a run of Oko", dir, SummaryFile)
 	}
 	return s, nil
 }
@@ -58,7 +59,7 @@ func Latest(runs string) (string, error) {
 		}
 	}
 	if latest == "" {
-		return "", fmt.Errorf("%s holds no run of scenarios", runs)
+		return "", lang.Errorf("%s holds no run of scenarios", runs)
 	}
 	return latest, nil
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"golang.org/x/image/bmp"
 
 	"oko/internal/about"
+	"oko/internal/allure"
 	"oko/internal/heal"
 	"oko/internal/journal"
 	"oko/internal/junit"
@@ -215,9 +218,10 @@ func (f *Folder) Finish(r Run) (Summary, error) {
 		s.Picture = r.Triage.Picture
 	}
 	problems = append(problems, f.WriteJSON(workerFile, workerOf(r, s)))
-	s.spoil(errors.Join(problems...))
+	f.spoil(&s, errors.Join(problems...))
 	problems = append(problems, f.writeAllure(s))
-	if s.spoil(errors.Join(problems...)); r.Reason == nil {
+	_ = os.Remove(f.Path(reserveFile)) // there may be none
+	if f.spoil(&s, errors.Join(problems...)); r.Reason == nil {
 		r.Reason = s.Error
 	}
 	return f.conclude(s, errors.Join(problems...), f.writePage(r, s, lastFrame))
@@ -240,16 +244,35 @@ func (s *Summary) spoil(err error) {
 	}
 }
 
+// spoil also removes the files that already tell of the pass.
+func (f *Folder) spoil(s *Summary, err error) {
+	if err == nil || s.Status != verdict.Passed {
+		return
+	}
+	s.spoil(err)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for name := range f.ours {
+		// In a suite, Allure's results are those of its scenarios, whose verdicts stand.
+		if name == workerFile || name == PageFile || name == junit.FileName || s.Counts == nil && path.Dir(name) == allure.Dir {
+			_ = os.Remove(f.Path(name)) // it may be the one that could not be written
+		}
+	}
+	if s.Artifacts.Worker = ""; f.ours[PageFile] {
+		s.Artifacts.Report = ""
+	}
+}
+
 // conclude writes what programs read: junit.xml, and the summary last.
 func (f *Folder) conclude(s Summary, err, pageErr error) (Summary, error) {
 	if err = errors.Join(err, pageErr); pageErr != nil {
 		s.Artifacts.Report = ""
 	}
-	s.spoil(err)
+	f.spoil(&s, err)
 	err = errors.Join(err, f.writeJUnit(s))
-	s.spoil(err)
+	f.spoil(&s, err)
 	err = errors.Join(err, f.WriteJSON(SummaryFile, s))
-	s.spoil(err)
+	f.spoil(&s, err)
 	return s, err
 }
 

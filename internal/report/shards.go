@@ -2,11 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -29,13 +29,13 @@ func (m *Merger) checkShards() error {
 			s = &Selection{Found: count, Chosen: count}
 		case s.Shards == 0:
 		case s.Shard < 1 || s.Shard > s.Shards || s.Shards > MaxShards:
-			return fmt.Errorf("%s: there is no shard %d of %d", p.dir, s.Shard, s.Shards)
+			return lang.Errorf("%s: there is no shard %d of %d", p.dir, s.Shard, s.Shards)
 		case first == nil:
 			first, seen[s.Shard] = &m.parts[i], p.dir
 		case s.Shards != first.Selection.Shards || s.Digest != first.Selection.Digest:
-			return fmt.Errorf("%s and %s are not shards of one run: their scenarios or their numbers of shards differ", first.dir, p.dir)
+			return lang.Errorf("%s and %s are not shards of one run: their scenarios or their numbers of shards differ", first.dir, p.dir)
 		case seen[s.Shard] != "":
-			return fmt.Errorf("%s and %s are both shard %d of %d", seen[s.Shard], p.dir, s.Shard, s.Shards)
+			return lang.Errorf("%s and %s are both shard %d of %d", seen[s.Shard], p.dir, s.Shard, s.Shards)
 		default:
 			// The first shard has counted the scenarios of them all.
 			seen[s.Shard] = p.dir
@@ -59,7 +59,7 @@ func (m *Merger) checkShards() error {
 	}
 	if len(missing) > 0 {
 		m.suite.Problems = slices.Insert(m.suite.Problems, 0, Problem{verdict.Broken, "MissingShard",
-			fmt.Sprintf("there are no results of shard %s of %d", strings.Join(missing, ", "), first.Selection.Shards)})
+			lang.Sprintf("there are no results of shard %s of %d", strings.Join(missing, ", "), first.Selection.Shards)})
 	}
 	slices.SortStableFunc(m.parts, func(a, b part) int {
 		return cmp.Or(a.Selection, &Selection{}).Shard - cmp.Or(b.Selection, &Selection{}).Shard

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -51,12 +52,12 @@ func (s Summary) Scope() string {
 	if part == nil || part.Found == len(s.Scenarios) {
 		return ""
 	}
-	scope := fmt.Sprintf("only %d of %d scenarios", len(s.Scenarios), part.Found)
+	scope := lang.Sprintf("only %d of %d scenarios", len(s.Scenarios), part.Found)
 	if part.By != "" {
 		scope += ", " + part.By
 	}
 	if part.Shards > 0 {
-		scope += fmt.Sprintf(", shard %d of %d", part.Shard, part.Shards)
+		scope += lang.Sprintf(", shard %d of %d", part.Shard, part.Shards)
 	}
 	return scope
 }
@@ -108,12 +109,12 @@ func (suite Suite) total() Summary {
 	}
 	passed := total.Counts[string(verdict.Passed)]
 	if total.Error == nil && (passed < len(suite.Scenarios) || passed == 0) {
-		problem := Problem{verdict.Broken, "NotRun", "a scenario that was not run has not passed"}
+		problem := Problem{verdict.Broken, "NotRun", lang.Text("a scenario that was not run has not passed")}
 		total.Problems = append(total.Problems, problem)
 		total.worsen(problem.Status, problem.Type, problem.Message)
 	}
 	if total.Error != nil {
-		total.Error.Message = fmt.Sprintf("%d of %d scenarios passed; %s", passed, len(suite.Scenarios), total.Error.Message)
+		total.Error.Message = lang.Sprintf("%d of %d scenarios passed; %s", passed, len(suite.Scenarios), total.Error.Message)
 	}
 	return total
 }
@@ -153,7 +154,7 @@ func FolderName(number int, name string, attempt int) string {
 // SuiteName is the name of a suite that has none of its own.
 func SuiteName(scenarios int) string {
 	if scenarios == 1 {
-		return "1 scenario"
+		return lang.Text("1 scenario")
 	}
-	return fmt.Sprintf("%d scenarios", scenarios)
+	return lang.Sprintf("%d scenarios", scenarios)
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"oko/internal/lang"
 	"oko/internal/verdict"
 )
 
@@ -32,15 +33,15 @@ type suitePage struct {
 
 // Meaning never lets a part sound like the whole.
 func (p suitePage) Meaning() string {
-	meaning := meanings[p.Status]
+	meaning := meanings[p.Status].In(lang.Current())
 	if p.Status != verdict.Passed {
 		return meaning
 	}
 	if p.Scope() != "" {
-		meaning = "The chosen scenarios passed; the others were not run"
+		meaning = lang.Text("The chosen scenarios passed; the others were not run")
 	}
 	if p.Counts[markFlaky]+p.Counts[markHealed] > 0 {
-		meaning += ". Some needed a retry or a repair"
+		meaning += lang.Text(". Some needed a retry or a repair")
 	}
 	return meaning
 }

@@ -2,13 +2,12 @@ package serverrun
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/scenarios"
 )
@@ -39,7 +38,7 @@ func (s *Session) bindOne(assertion scenarios.Assertion) (c check, err error) {
 	if c.path, err = values.fillText(assertion.Path); err != nil || assertion.Expected == nil {
 		return c, err
 	}
-	written, err := parse("expected value", assertion.Expected)
+	written, err := parse(lang.Text("expected value"), assertion.Expected)
 	if err != nil {
 		return c, err
 	}
@@ -80,7 +79,7 @@ func (c check) holds(actual *node) (bool, error) {
 		return empty == (c.operator == "empty"), doubt
 	}
 	if c.expected == nil {
-		return false, errors.New("nothing is expected")
+		return false, lang.Errorf("nothing is expected")
 	}
 	switch c.operator {
 	case "eq", "ne":
@@ -96,21 +95,21 @@ func (c check) holds(actual *node) (bool, error) {
 	case "matches":
 		return matches(actual, c.expected)
 	}
-	return false, errors.New("the operator is unknown")
+	return false, lang.Errorf("the operator is unknown")
 }
 
-var kindNames = map[strictyaml.Kind]string{
-	strictyaml.Null: "null", strictyaml.Text: "a text", strictyaml.Number: "a number",
-	strictyaml.Bool: "a boolean", strictyaml.List: "a list", strictyaml.Mapping: "an object",
+var kindNames = map[strictyaml.Kind]lang.Message{
+	strictyaml.Null: lang.Deferf("null"), strictyaml.Text: lang.Deferf("a text"), strictyaml.Number: lang.Deferf("a number"),
+	strictyaml.Bool: lang.Deferf("a boolean"), strictyaml.List: lang.Deferf("a list"), strictyaml.Mapping: lang.Deferf("an object"),
 }
 
 func mismatch(actual, expected *node) error {
-	return fmt.Errorf("%s cannot be compared with %s", kindNames[actual.Kind], kindNames[expected.Kind])
+	return lang.Errorf("%s cannot be compared with %s", kindNames[actual.Kind], kindNames[expected.Kind])
 }
 
 func describe(n *node) string {
 	if len(n.Children) > 0 {
-		return fmt.Sprintf("%s of size %d", kindNames[n.Kind], len(n.Children))
+		return lang.Sprintf("%s of size %d", kindNames[n.Kind], len(n.Children))
 	}
 	return string(n.JSON())
 }
@@ -124,18 +123,18 @@ func isEmpty(n *node) (bool, error) {
 		return true, nil
 	case strictyaml.Text:
 		if n.Text == emptyUUID {
-			return false, errors.New("this is an empty reference; compare it with eq or ne")
+			return false, lang.Errorf("this is an empty reference; compare it with eq or ne")
 		}
 		return n.Text == "", nil
 	case strictyaml.Number, strictyaml.Bool:
 		if n.Text == "false" || equal(n, &node{Kind: strictyaml.Number, Text: "0"}) {
-			return false, errors.New("it is neither empty nor filled; compare it with eq or ne")
+			return false, lang.Errorf("it is neither empty nor filled; compare it with eq or ne")
 		}
 		return false, nil
 	}
 	// The bridge wraps each field and cell in an object, even one that holds nothing.
 	if shown := n.Get("presentation"); n.Get("type") != nil && shown != nil && textOf(shown) == "" {
-		return false, errors.New(`this value shows as empty; add ".presentation" to the path`)
+		return false, lang.Errorf(`this value shows as empty; add ".presentation" to the path`)
 	}
 	return len(n.Children) == 0, nil
 }
@@ -167,7 +166,7 @@ func compare(a, b *node) (int, error) {
 		x, xOK := new(big.Rat).SetString(a.Text)
 		y, yOK := new(big.Rat).SetString(b.Text)
 		if !xOK || !yOK {
-			return 0, errors.New("the number is out of range")
+			return 0, lang.Errorf("the number is out of range")
 		}
 		return x.Cmp(y), nil
 	case a.Kind != strictyaml.Text || b.Kind != strictyaml.Text:
@@ -176,10 +175,10 @@ func compare(a, b *node) (int, error) {
 		orderedText.MatchString(a.Text) && orderedText.MatchString(b.Text):
 		return strings.Compare(a.Text, b.Text), nil
 	}
-	return 0, errors.New("texts have an order only as ISO dates or digits of equal length")
+	return 0, lang.Errorf("texts have an order only as ISO dates or digits of equal length")
 }
 
-var errEmptyPart = errors.New("an empty text is part of anything")
+var errEmptyPart = lang.Errorf("an empty text is part of anything")
 
 func contains(whole, part *node) (bool, error) {
 	switch {
@@ -206,7 +205,7 @@ func matches(text, pattern *node) (bool, error) {
 	}
 	expression, err := regexp.Compile(forUnicode(pattern.Text))
 	if err != nil {
-		return false, errors.New("the regular expression is invalid")
+		return false, lang.Errorf("the regular expression is invalid")
 	}
 	return expression.MatchString(text.Text), nil
 }

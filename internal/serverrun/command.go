@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/meaning"
 )
 
@@ -35,7 +36,7 @@ func ReadCommand(request json.RawMessage) (Command, error) {
 	for key, value := range written {
 		key = strings.ToLower(key)
 		if _, twice := c[key]; twice {
-			return nil, fmt.Errorf("a request names its %.40s twice, in keys that differ only in case", key)
+			return nil, lang.Errorf("a request names its %.40s twice, in keys that differ only in case", key)
 		}
 		c[key] = value
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/scenarios"
 )
@@ -116,7 +117,7 @@ func (s *Session) Substitute(scenario *scenarios.Scenario) (*scenarios.Scenario,
 	if err != nil {
 		return nil, err
 	}
-	root, err := parse("UI stage", text)
+	root, err := parse(lang.Text("UI stage"), text)
 	if err != nil {
 		return nil, err
 	}

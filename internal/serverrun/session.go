@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -62,7 +63,7 @@ func (s *Session) Run(ctx context.Context, scenario *scenarios.ServerScenario) R
 	report.Cleanup = s.tearDown(ctx, leftovers)
 	status, err := report.Status, report.Err
 	if i := slices.IndexFunc(report.Cleanup, func(entry CleanupReport) bool { return !entry.OK }); i >= 0 && err == nil {
-		status, err = CleanupFailed, fmt.Errorf("clean-up: %w", report.Cleanup[i].Err)
+		status, err = CleanupFailed, lang.Errorf("clean-up: %w", report.Cleanup[i].Err)
 	}
 	report.finish(status, err)
 	return report
@@ -120,7 +121,7 @@ func (s *Session) perform(ctx context.Context, scenario *scenarios.ServerScenari
 
 func (s *stage) steps(ctx context.Context, steps []scenarios.ServerStep) error {
 	if len(steps) == 0 {
-		return fmt.Errorf("the server scenario %q has no steps", s.report.Name)
+		return lang.Errorf("the server scenario %q has no steps", s.report.Name)
 	}
 	for i, step := range steps {
 		if ctx.Err() != nil {
@@ -163,9 +164,9 @@ func parse(what string, text json.RawMessage) (*node, error) {
 	root, problems := strictyaml.Parse(what+".json", text)
 	switch {
 	case problems != nil:
-		return nil, fmt.Errorf("the %s cannot be read: %s", what, problems[0].Message)
+		return nil, lang.Errorf("the %s cannot be read: %s", what, problems[0].Message)
 	case root == nil:
-		return nil, fmt.Errorf("the %s is empty", what)
+		return nil, lang.Errorf("the %s is empty", what)
 	}
 	return root, nil
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -21,7 +21,7 @@ type request struct {
 
 // prepare returns something to show even with an error.
 func (s *Session) prepare(command scenarios.ServerCommand, known answers) (request, error) {
-	written, err := parse("request", command.Request)
+	written, err := parse(lang.Text("request"), command.Request)
 	if err != nil {
 		return request{shown: mapping()}, err
 	}
@@ -38,7 +38,7 @@ func (s *Session) prepare(command scenarios.ServerCommand, known answers) (reque
 
 func (s *Session) expand(placeholder string) (string, error) {
 	if s.options.Expand == nil {
-		return "", fmt.Errorf("%s cannot be filled in here", placeholder)
+		return "", lang.Errorf("%s cannot be filled in here", placeholder)
 	}
 	return s.options.Expand(placeholder)
 }
@@ -51,7 +51,7 @@ func (s *Session) send(ctx context.Context, command request) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse("answer", text)
+	return parse(lang.Text("answer"), text)
 }
 
 func (s *stage) step(ctx context.Context, step scenarios.ServerStep, report *StepReport) error {
@@ -145,7 +145,7 @@ func (s *stage) track(command request, answer *node) error {
 	}
 	uuid := textOf(answer.At("ref.uuid"))
 	if uuid == "" {
-		return errors.New("the answer has no ref.uuid, so the new object cannot be cleaned up")
+		return lang.Errorf("the answer has no ref.uuid, so the new object cannot be cleaned up")
 	}
 	object := func(request *node) Object {
 		return Object{Kind: cmp.Or(kind, textOf(request.Get("kind"))), Name: textOf(request.Get(nameKey)), UUID: uuid}

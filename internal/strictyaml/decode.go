@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"oko/internal/lang"
 )
 
 // Decode reads YAML or JSON into the value that into points to. The error, if any, is Problems.
@@ -29,7 +31,7 @@ func Decode(file string, text []byte, into any) error {
 // node itself. The error of an encoding.TextUnmarshaler is shown, so it must not quote a secret.
 func (n *Node) Decode(into any) Problems {
 	var d decoder
-	d.decode(n, reflect.ValueOf(into).Elem(), "this value")
+	d.decode(n, reflect.ValueOf(into).Elem(), lang.Text("this value"))
 	return d.problems
 }
 
@@ -72,7 +74,7 @@ func (d *decoder) decode(node *Node, out reflect.Value, subject string) {
 			*target = node
 		}
 	case encoding.TextUnmarshaler:
-		if node.Kind != Null && d.require(node.IsScalar(), node, subject, "text") {
+		if node.Kind != Null && d.require(node.IsScalar(), node, subject, lang.Text("text")) {
 			if err := target.UnmarshalText([]byte(node.Text)); err != nil {
 				d.problems.Addf(node, "%s: %v", subject, err)
 			}
@@ -92,23 +94,23 @@ func (d *decoder) decodeKind(node *Node, out reflect.Value, subject string) {
 		}
 		d.decode(node, out.Elem(), subject)
 	case reflect.Struct:
-		if d.require(node.Kind == Mapping, node, subject, "a mapping of keys to values") {
+		if d.require(node.Kind == Mapping, node, subject, lang.Text("a mapping of keys to values")) {
 			d.decodeStruct(node, out)
 		}
 	case reflect.Map:
-		if d.require(node.Kind == Mapping, node, subject, "a mapping of keys to values") {
+		if d.require(node.Kind == Mapping, node, subject, lang.Text("a mapping of keys to values")) {
 			d.decodeMap(node, out)
 		}
 	case reflect.Slice:
-		if d.require(node.Kind == List, node, subject, "a list") {
+		if d.require(node.Kind == List, node, subject, lang.Text("a list")) {
 			d.decodeList(node, out, subject)
 		}
 	case reflect.String:
-		if d.require(node.IsScalar(), node, subject, "text") {
+		if d.require(node.IsScalar(), node, subject, lang.Text("text")) {
 			out.SetString(node.Text)
 		}
 	case reflect.Bool:
-		if d.require(node.Kind == Bool, node, subject, "true or false") {
+		if d.require(node.Kind == Bool, node, subject, lang.Text("true or false")) {
 			out.SetBool(strings.EqualFold(node.Text, "true"))
 		}
 	default:
@@ -155,13 +157,13 @@ func (d *decoder) decodeList(node *Node, out reflect.Value, subject string) {
 		if item.Kind == Null {
 			d.problems.Addf(item, "an item of %s is empty", subject)
 		}
-		d.decode(item, out.Index(i), "an item of "+subject)
+		d.decode(item, out.Index(i), lang.Sprintf("an item of %s", subject))
 	}
 }
 
 func (d *decoder) decodeNumber(node *Node, out reflect.Value, subject string) {
 	number, err := strconv.ParseFloat(node.Text, 64)
-	if !d.require(node.Kind == Number && err == nil, node, subject, "a number, such as 5, with no quotes") {
+	if !d.require(node.Kind == Number && err == nil, node, subject, lang.Text("a number, such as 5, with no quotes")) {
 		return
 	}
 	if out.CanFloat() {

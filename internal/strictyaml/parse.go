@@ -3,9 +3,10 @@ package strictyaml
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // The limits on a text.
@@ -48,7 +49,7 @@ type parser struct {
 // stop records a problem after which the rest of the text cannot be trusted.
 func (p *parser) stop(line int, format string, args ...any) {
 	if !p.stopped {
-		p.problems = append(p.problems, Problem{File: p.file, Line: line, Message: fmt.Sprintf(format, args...)})
+		p.problems = append(p.problems, Problem{File: p.file, Line: line, Message: lang.Sprintf(format, args...)})
 	}
 	p.stopped = true
 }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"oko/internal/lang"
 )
 
 // Problem is one fault of a file.
@@ -38,7 +40,7 @@ func (p Problems) Error() string {
 
 // Addf records a fault at a node.
 func (p *Problems) Addf(at *Node, format string, args ...any) {
-	*p = append(*p, Problem{File: at.File, Line: at.Line, Message: fmt.Sprintf(format, args...)})
+	*p = append(*p, Problem{File: at.File, Line: at.Line, Message: lang.Sprintf(format, args...)})
 }
 
 // Err returns the problems in the order of files and lines, without repeats, or nil if there are none.
@@ -67,5 +69,5 @@ func DidYouMean(written string, known []string) string {
 	if best == "" {
 		return ""
 	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return lang.Sprintf("; did you mean %q?", best)
 }

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"oko/internal/lang"
 )
 
 // Error says why a file could not be read as text.
@@ -24,7 +26,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.Path, e.Err)
+		return lang.Sprintf("%s: %v", e.Path, e.Err)
 	}
 	return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
 }
@@ -46,7 +48,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, &Error{Path: path, Err: err}
 	}
 	if line := damagedLine(text, !bytes.HasSuffix(raw, text)); line > 0 {
-		return nil, &Error{Path: path, Line: line, Err: errors.New("this is not UTF-8 text; save the file as UTF-8")}
+		return nil, &Error{Path: path, Line: line, Err: lang.Errorf("this is not UTF-8 text; save the file as UTF-8")}
 	}
 	return text, nil
 }
@@ -58,9 +60,9 @@ func readBytes(path string, limit int64) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, errors.New("this is a folder, not a file")
+		return nil, lang.Errorf("this is a folder, not a file")
 	case !info.Mode().IsRegular():
-		return nil, errors.New("this is a device or a pipe, not a file")
+		return nil, lang.Errorf("this is a device or a pipe, not a file")
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -69,7 +71,7 @@ func readBytes(path string, limit int64) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	raw, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if int64(len(raw)) > limit {
-		return nil, fmt.Errorf("the file is larger than the limit of %d bytes", limit)
+		return nil, lang.Errorf("the file is larger than the limit of %d bytes", limit)
 	}
 	return raw, err
 }

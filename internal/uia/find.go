@@ -3,7 +3,6 @@ package uia
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -61,12 +61,12 @@ func (o Options) await(ctx context.Context, step scenarios.UIAStep) (evidence ex
 		if n := max(step.Occurrence, 1); len(found) >= n {
 			evidence.Target, evidence.Box = new(aimed(found[n-1], step)), found[n-1].Box
 			if step.Action == "pressKey" && targetsElement(step) && evidence.Target.Role != perception.Field {
-				evidence.Failure = &executor.FailedError{Reason: "only a field can be given the focus by sight: a click would press anything else"}
+				evidence.Failure = &executor.FailedError{Reason: lang.Text("only a field can be given the focus by sight: a click would press anything else")}
 			}
 			return evidence, nil
 		}
 		if time.Now().After(deadline) {
-			evidence.Failure = &executor.FailedError{Reason: fmt.Sprintf("the screen shows %d of %q in front", len(found), step.Name)}
+			evidence.Failure = &executor.FailedError{Reason: lang.Sprintf("the screen shows %d of %q in front", len(found), step.Name)}
 			return evidence, nil
 		}
 		frame, _, err = o.Executor.Await(ctx, frame, min(time.Until(deadline), time.Second), nil)

@@ -6,13 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
 	"strings"
 
 	"oko/desktop"
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/secret"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -35,7 +35,7 @@ func Check(steps []scenarios.UIAStep) error {
 	var problems []error
 	for i, step := range steps {
 		if _, err := inputOf(step, image.Point{}); err != nil {
-			problems = append(problems, fmt.Errorf("UI Automation step %d, %s: %w", i+1, step.Action, err))
+			problems = append(problems, lang.Errorf("UI Automation step %d, %s: %w", i+1, step.Action, err))
 		}
 	}
 	return errors.Join(problems...)
@@ -44,7 +44,7 @@ func Check(steps []scenarios.UIAStep) error {
 // inputOf returns what a step sends once its target has been found at a point.
 func inputOf(step scenarios.UIAStep, at image.Point) ([]scenarios.Step, error) {
 	if _, known := roles[strings.ToLower(step.ControlType)]; !known {
-		return nil, fmt.Errorf("the control type %q cannot be told by sight", step.ControlType)
+		return nil, lang.Errorf("the control type %q cannot be told by sight", step.ControlType)
 	}
 	click := scenarios.Step{Action: scenarios.Click, Pointer: scenarios.Pointer{At: &scenarios.Point{X: at.X, Y: at.Y}}}
 	switch step.Action {
@@ -58,7 +58,7 @@ func inputOf(step scenarios.UIAStep, at image.Point) ([]scenarios.Step, error) {
 		if key, known := fieldButtons[strings.ToLower(step.ButtonKind)]; known {
 			return press(key)
 		}
-		return nil, fmt.Errorf("no key stands for the field's button %q", step.ButtonKind)
+		return nil, lang.Errorf("no key stands for the field's button %q", step.ButtonKind)
 	case "pressKey", "pressKeyWindow":
 		keys, err := press(when(step.Control, "ctrl+") + when(step.Shift, "shift+") + when(step.Alt, "alt+") + step.Key)
 		if targetsElement(step) {
@@ -67,7 +67,7 @@ func inputOf(step scenarios.UIAStep, at image.Point) ([]scenarios.Step, error) {
 		return keys, err
 	}
 	if step.Value == nil {
-		return nil, errors.New(`it needs "value"`)
+		return nil, lang.Errorf(`it needs "value"`)
 	}
 	var steps []scenarios.Step
 	if targetsElement(step) {

@@ -4,7 +4,8 @@ package verdict
 import (
 	"context"
 	"errors"
-	"fmt"
+
+	"oko/internal/lang"
 )
 
 // Status is the state of a run or of one of its steps.
@@ -20,6 +21,11 @@ const (
 	Interrupted Status = "interrupted"
 	Skipped     Status = "skipped"
 )
+
+var statusWords = lang.Words[Status]{Running, Passed, Failed, Broken, Unverified, Interrupted, Skipped}
+
+// In implements lang.Translatable. Files always hold the English.
+func (s Status) In(l lang.Language) string { return statusWords.In(l, s) }
 
 // ExitUsage is the exit code for bad usage or an invalid file: nothing was started, so there is no status.
 const ExitUsage = 2
@@ -52,7 +58,7 @@ func (e *Error) Error() string { return e.Message }
 
 // Errorf returns the reason for a status.
 func Errorf(status Status, errorType, format string, args ...any) *Error {
-	return &Error{Status: status, Type: errorType, Message: fmt.Sprintf(format, args...)}
+	return &Error{Status: status, Type: errorType, Message: lang.Sprintf(format, args...)}
 }
 
 // Of classifies the error that ended a run; it is nil for a pass. An error that carries no status of its
@@ -67,7 +73,7 @@ func Of(err error) *Error {
 	case errors.Is(err, context.Canceled):
 		return Errorf(Interrupted, "Interrupted", "the run was interrupted")
 	default:
-		return &Error{Status: Broken, Type: "EnvironmentFailure", Message: err.Error()}
+		return &Error{Status: Broken, Type: "EnvironmentFailure", Message: lang.Sprintf("%v", err)}
 	}
 }
 

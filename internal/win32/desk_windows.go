@@ -14,6 +14,8 @@ import (
 
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -113,7 +115,7 @@ func On[T any](ctx context.Context, d *Desk, work func() (T, error)) (T, error) 
 	select {
 	case <-d.closed:
 		d.mu.Unlock()
-		return none, errors.New("the desktop is closed")
+		return none, lang.Errorf("the desktop is closed")
 	default:
 	}
 	d.threads.Add(1)
@@ -124,7 +126,7 @@ func On[T any](ctx context.Context, d *Desk, work func() (T, error)) (T, error) 
 		}
 		scale, err := setThreadDpiAwarenessContext(perMonitorAware)
 		if err != nil {
-			return none, fmt.Errorf("set the DPI awareness, which needs Windows 10 1607 or Server 2016: %w", err)
+			return none, lang.Errorf("set the DPI awareness, which needs Windows 10 1607 or Server 2016: %w", err)
 		}
 		defer restoreScale(scale)
 		return work()

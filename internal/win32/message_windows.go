@@ -8,6 +8,8 @@ import (
 
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
+
+	"oko/internal/lang"
 )
 
 // ask sends a message and waits a limited time for the answer.
@@ -29,7 +31,7 @@ func (w Window) post(message uint32, wParam, lParam uintptr) error {
 	case err == nil || !windows.IsWindow(w.sys()):
 		return nil
 	case errors.Is(err, windows.ERROR_ACCESS_DENIED):
-		return fmt.Errorf("the program runs with more rights than Oko: %w", err)
+		return lang.Errorf("the program runs with more rights than Oko: %w", err)
 	}
 	return fmt.Errorf("PostMessage: %w", err)
 }

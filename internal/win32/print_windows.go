@@ -1,13 +1,13 @@
 package win32
 
 import (
-	"errors"
 	"image"
 	"unsafe"
 
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
 
+	"oko/internal/lang"
 	"oko/internal/win32/scene"
 )
 
@@ -50,14 +50,14 @@ func (w Window) Picture(paint Painter) (*image.RGBA, error) {
 func WithBitmap(size image.Point, use func(dc win.HDC, pixels []byte)) error {
 	dc := win.CreateCompatibleDC(0)
 	if dc == 0 {
-		return errors.New("CreateCompatibleDC failed")
+		return lang.Errorf("CreateCompatibleDC failed")
 	}
 	defer win.DeleteDC(dc)
 	header := win.BITMAPINFO{BmiHeader: bitmapHeader(size)}
 	var pixels unsafe.Pointer
 	bitmap := win.HGDIOBJ(win.CreateDIBSection(dc, &header.BmiHeader, win.DIB_RGB_COLORS, &pixels, 0, 0))
 	if bitmap == 0 {
-		return errors.New("CreateDIBSection failed: there is no memory for a picture of the window")
+		return lang.Errorf("CreateDIBSection failed: there is no memory for a picture of the window")
 	}
 	defer win.DeleteObject(bitmap)
 	defer win.SelectObject(dc, win.SelectObject(dc, bitmap)) // a selected bitmap cannot be deleted

@@ -10,6 +10,7 @@ import (
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
 
+	"oko/internal/lang"
 	"oko/internal/win32/vkey"
 )
 
@@ -22,7 +23,7 @@ var _ [unsafe.Sizeof(win.MOUSE_INPUT{})]byte = [unsafe.Sizeof(win.KEYBD_INPUT{})
 func send[T win.MOUSE_INPUT | win.KEYBD_INPUT](events []T) error {
 	sent, err := sendInput(uint32(len(events)), unsafe.Pointer(&events[0]), int32(unsafe.Sizeof(events[0])))
 	if int(sent) < len(events) {
-		return fmt.Errorf("SendInput: %w", errors.Join(errors.New("the input is blocked"), err))
+		return fmt.Errorf("SendInput: %w", errors.Join(lang.Errorf("the input is blocked"), err))
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package win32
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
+
+	"oko/internal/lang"
 )
 
 // sessionInfo is the start of WTSINFOEXW, whose union is aligned for the 64-bit times further on.
@@ -24,22 +25,22 @@ func (d *Desk) Obstacle() string {
 	var session uint32
 	err := windows.ProcessIdToSessionId(windows.GetCurrentProcessId(), &session)
 	if !strings.EqualFold(station, "WinSta0") || err == nil && session == 0 {
-		return "Oko runs as a service or in another session with no screen"
+		return lang.Text("Oko runs as a service or in another session with no screen")
 	}
 	const locked = 0
 	switch info, known := querySession(); {
 	case known && info.state == windows.WTSDisconnected:
-		return "the session is disconnected"
+		return lang.Text("the session is disconnected")
 	case known && info.flags == locked:
-		return "the session is locked"
+		return lang.Text("the session is locked")
 	}
 	input, err := openInputDesktop(0, false, desktopReadObjects)
 	if err != nil {
-		return "the lock screen or a prompt for administrator's rights has the input"
+		return lang.Text("the lock screen or a prompt for administrator's rights has the input")
 	}
 	defer func() { _ = closeDesktop(input) }()
 	if inputName, _ := objectName(input); !strings.EqualFold(inputName, name) {
-		return fmt.Sprintf("another desktop, %q, has the input", inputName)
+		return lang.Sprintf("another desktop, %q, has the input", inputName)
 	}
 	return ""
 }

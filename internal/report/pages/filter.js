@@ -12,7 +12,8 @@ function filter() {
       (!tag || row.dataset.tags.split(" ").includes(tag)) && words.every((word) => text.includes(word)));
     shown += row.hidden ? 0 : 1;
   }
-  document.getElementById("shown").textContent = shown < rows.length ? `${shown} of ${rows.length} shown` : "";
+  const count = document.getElementById("shown");
+  count.textContent = shown < rows.length ? count.dataset.text.replace("#", shown) : "";
 }
 
 form.addEventListener("input", filter);

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Key is a virtual-key code. The English and Russian layouts give a physical key the same one.
@@ -55,7 +57,7 @@ func Parse(names []string) (Chord, error) {
 	for _, name := range names {
 		keys := find(name)
 		if keys == nil {
-			return nil, fmt.Errorf("the keyboard has no key %q", name)
+			return nil, lang.Errorf("the keyboard has no key %q", name)
 		}
 		for _, key := range keys {
 			if !slices.Contains(chord, key) {
