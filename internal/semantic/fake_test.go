@@ -49,6 +49,9 @@ type app struct {
 
 	slow, loseReferences bool
 	serverErr            error
+	keepsAliases         bool
+	// namelessTable is what a search with no name finds.
+	namelessTable string
 	// cutAfter ends the next batch with errLost after so many steps.
 	cutAfter int
 
@@ -77,7 +80,7 @@ func newApp() *app {
 		{name: "СуммаДокумента", title: "Сумма", value: "1\u00a0267,50"},
 		{name: "Комментарий", title: "Комментарий", opaque: true, text: "А Б"},
 	}}
-	a := &app{forms: []*fakeForm{{name: "Документ.Поступление.Форма.ФормаСписка", title: "Поступления"}, receipt}}
+	a := &app{namelessTable: goods.name, forms: []*fakeForm{{name: "Документ.Поступление.Форма.ФормаСписка", title: "Поступления"}, receipt}}
 	for i, name := range []string{"Банк Восток", "Банк", "Ромашка", "Ромашка", "БАНК"} {
 		a.partners = append(a.partners, scenarios.Row{"Наименование в программе": name, "Код": "00" + string(rune('1'+i))})
 	}
@@ -129,7 +132,9 @@ func (a *app) Command(_ context.Context, request json.RawMessage) (json.RawMessa
 }
 
 func (a *app) Run(_ context.Context, steps []scenarios.Step) ([]testclient.Result, error) {
-	a.batches, a.aliases = append(a.batches, steps), map[string]*fakeForm{}
+	if a.batches = append(a.batches, steps); !a.keepsAliases {
+		a.aliases = map[string]*fakeForm{}
+	}
 	var results []testclient.Result
 	for i, step := range steps {
 		if i == a.cutAfter && i > 0 {
@@ -154,6 +159,9 @@ func (a *app) perform(step scenarios.Step) (any, error) {
 	if step.Action == scenarios.Pause || step.NewForm {
 		a.forms, a.arriving = append(a.forms, a.arriving...), nil
 	}
+	if step.Table != nil && step.Table.ObjectName == "" && step.Table.Title == "" {
+		step.Table = &scenarios.Selector{ObjectName: a.namelessTable}
+	}
 	form := a.active()
 	if step.Form != "" {
 		form = a.aliases[step.Form]
@@ -163,6 +171,11 @@ func (a *app) perform(step scenarios.Step) (any, error) {
 	switch {
 	case form == nil:
 		return nil, errors.New("Testable form was not found")
+	case step.ElementType == "table":
+		if !slices.ContainsFunc(form.fields, func(f *fakeField) bool { return f.table != nil && f.table.name == a.namelessTable }) {
+			return nil, errNoElement
+		}
+		return object{"exists": true, "name": a.namelessTable}, nil
 	case step.Field != nil || step.Element != nil:
 		return a.onField(form, step)
 	case step.Table != nil:
@@ -314,7 +327,14 @@ func (a *app) onTable(form *fakeForm, step scenarios.Step) (any, error) {
 			return nil, errors.New("table row assertion failed")
 		}
 	case scenarios.SelectTableRow:
-		if !table.seek(step.Row) {
+		row := scenarios.Row{}
+		for key, text := range step.Row {
+			if i := slices.IndexFunc(columns, func(f *fakeField) bool { return f.name == key }); i >= 0 {
+				key = columns[i].title
+			}
+			row[key] = text
+		}
+		if !table.seek(row) {
 			return nil, errors.New("Table row was not found")
 		}
 		if form.target != nil && (step.Select == nil || *step.Select) {

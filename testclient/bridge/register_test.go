@@ -41,8 +41,10 @@ type register struct {
 	capabilities             object
 	scenario, status, result string
 	batches, others          []string
-	failingLooks             int
-	players                  []*player
+	looks, failingLooks      int
+	// failingAnswers are stored, and then reported as failed.
+	failingAnswers int
+	players        []*player
 }
 
 func newRegister(t *testing.T, adjust func(*Options)) *register {
@@ -89,14 +91,18 @@ func (r *register) handle(w http.ResponseWriter, request *http.Request) {
 		r.scenario, r.status, r.result = command.Scenario, "queued", ""
 		r.batches = append(r.batches, command.Scenario)
 	case "uiJobGet":
-		if r.failingLooks > 0 {
+		if r.looks++; r.failingLooks > 0 {
 			r.failingLooks--
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}
 	case "uiJobSet":
 		r.status, r.result = command.Status, command.Result
-		r.others = append(r.others, string(body))
+		if r.others = append(r.others, string(body)); r.failingAnswers > 0 {
+			r.failingAnswers--
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
 	default:
 		r.others = append(r.others, string(body))
 		answer = object{"ok": true, "ref": object{"presentation": "Банк"}}
@@ -138,7 +144,7 @@ func (r *register) start(context.Context) (Manager, error) {
 	return p, nil
 }
 
-type wireStep struct{ Action, Form, FormName, Title, SaveAs string }
+type wireStep struct{ Action, Form, FormName, Title, SaveAs, Key string }
 
 // player is one manager.
 type player struct {
