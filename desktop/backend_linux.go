@@ -28,6 +28,7 @@ type xDesktop struct {
 func (x *xDesktop) gone() <-chan struct{}    { return x.conn.Gone() }
 func (x *xDesktop) stopped() <-chan struct{} { return nil }
 func (x *xDesktop) size() image.Point        { return x.options.Size }
+func (x *xDesktop) tempDir() string          { return x.folder }
 
 // close also undoes a start that failed half-way.
 func (x *xDesktop) close() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"sync"
 	"time"
 
@@ -57,6 +58,7 @@ func newWinDesktop(ctx context.Context, o Options, open func() (*win32.Desk, err
 
 func (w *winDesktop) gone() <-chan struct{} { return w.life.Done() }
 func (w *winDesktop) size() image.Point     { return w.screen }
+func (w *winDesktop) tempDir() string       { return os.TempDir() }
 
 func (w *winDesktop) close() error {
 	w.end()

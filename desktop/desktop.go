@@ -38,6 +38,7 @@ type backend interface {
 	// stopped is closed at the stop key, and is nil where there is none.
 	stopped() <-chan struct{}
 	size() image.Point
+	tempDir() string
 	close() error
 }
 
@@ -83,6 +84,10 @@ func Requirements() []Requirement { return requirements() }
 
 // Size returns the screen's size in pixels.
 func (d *Desktop) Size() image.Point { return d.backend.size() }
+
+// TempDir is where to make temporary files for the desktop's programs. On Linux it is private, and goes with the desktop
+// even if the caller is killed. On Windows it is the user's, and the caller removes what it made.
+func (d *Desktop) TempDir() string { return d.backend.tempDir() }
 
 // Stopped is closed when the user presses StopKey. From then on Capture and all input fail with ErrStopped.
 // On a hidden desktop it is never closed.

@@ -151,7 +151,9 @@ func (x *xDesktop) startServer(ctx context.Context, ready *os.File) error {
 			return x.startFailure("Xvfb", ctx.Err())
 		case <-x.server.Done():
 		}
-		if x.display.taken() {
+		if x.server.Status().Signaled() {
+			x.server.Own(x.display.socket())
+		} else if x.display.taken() {
 			return errors.Join(errDisplayTaken, x.startFailure("Xvfb", err))
 		}
 		return x.startFailure("Xvfb", err)

@@ -59,7 +59,7 @@ type Plan struct {
 const (
 	baseStartupTimeout = 120 * time.Second
 	managerTimeout     = 900 * time.Second
-	resultWait         = 30 * time.Second
+	resultWait         = 30 * time.Second // a worker file's default
 	bridgeTimeout      = 30 * time.Second
 )
 
@@ -72,7 +72,6 @@ func newPlan(run Run) Plan {
 		ClientLog:  filepath.Join(run.LogDir, "client-"+run.JobID+".log"),
 		ManagerLog: filepath.Join(run.LogDir, "manager-"+run.JobID+".log"),
 		Timeout:    managerTimeout,
-		ResultWait: resultWait,
 	}
 }
 

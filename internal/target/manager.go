@@ -19,6 +19,9 @@ import (
 	"oko/testclient/clientmcp"
 )
 
+// bridgePatience is how long the bridge gets to show that it is alive, once a wait has come to nothing.
+const bridgePatience = 5 * time.Second
+
 // managers starts a test manager for each batch, on a desktop of their own, where one cannot cover the
 // client or take its focus.
 type managers struct {
@@ -134,9 +137,21 @@ func (c *client) explain(ctx context.Context, err error) error {
 	if (timedOut || stalled || errors.Is(err, bridge.ErrClientLost) || errors.Is(err, clientmcp.ErrClientLost)) && !c.responds(ctx) {
 		return verdict.Errorf(verdict.Failed, "ApplicationHang", "the 1C client has stopped responding: %v", err)
 	}
-	switch {
-	case named != nil:
+	if waitedInVain && c.managers != nil && c.jobs != nil {
+		// Time that a silent bridge has used up says nothing of the application.
+		probe, cancel := context.WithTimeout(context.WithoutCancel(ctx), bridgePatience)
+		defer cancel()
+		if _, silent := c.jobs.Capabilities(probe); silent != nil {
+			return verdict.Errorf(verdict.Broken, "BridgeFailure", "the bridge has stopped answering: %v", err)
+		}
+	}
+	if named != nil {
 		return err
+	}
+	if gone := lost(c.desktops...); gone != nil {
+		return gone
+	}
+	switch {
 	case errors.Is(err, bridge.ErrManagerNotStarted):
 		if problem := c.problemOn(ctx, c.managers.lastScreen, "the test manager"); problem != nil {
 			return problem

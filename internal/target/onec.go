@@ -100,16 +100,18 @@ func (t *oneC) Check() error {
 
 func (t *oneC) start(ctx context.Context, s *Session) error {
 	s.OneC = true
-	c := &client{Session: s}
+	c := &client{Session: s, jobs: t.jobs}
 	run, err := t.newRun(s)
 	if err != nil {
 		return err
 	}
-	if c.plan, err = t.plan(run); err != nil {
+	// The plan is made again once there is a place for the logs.
+	early, err := t.plan(run)
+	if err != nil {
 		return err
 	}
-	s.o.Vault.Hide(c.plan.Secrets...)
-	s.AlwaysCapture = c.plan.CaptureOnFinish
+	s.o.Vault.Hide(early.Secrets...)
+	s.AlwaysCapture = early.CaptureOnFinish
 	if t.jobs != nil {
 		// A bridge that does not answer is known before 1C is started for nothing.
 		s.o.Journal.Doingf(journal.Connect, "asking the bridge for its capabilities")
@@ -123,6 +125,14 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 
 	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", t.Name, s.place())
 	if s.Desktop, err = s.startDesktop(ctx, s.o.Desktop); err != nil {
+		return err
+	}
+	// 1C's own logs are not masked, so they stay out of the run's folder, and must not outlive a run that is killed.
+	if run.LogDir, err = os.MkdirTemp(s.Desktop.TempDir(), "oko-logs-"); err != nil {
+		return err
+	}
+	s.onClose(func(context.Context) error { return os.RemoveAll(run.LogDir) })
+	if c.plan, err = t.plan(run); err != nil {
 		return err
 	}
 	if err := c.launch(ctx); err != nil {
@@ -143,18 +153,11 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 }
 
 func (t *oneC) newRun(s *Session) (onec.Run, error) {
-	run := onec.Run{JobID: s.o.RunID, ArtifactDir: s.o.Folder.Dir, Scenario: s.o.Scenario}
+	run := onec.Run{JobID: s.o.RunID, ArtifactDir: s.o.Folder.Dir, LogDir: ".", Scenario: s.o.Scenario}
 	if t.TemporaryUsers {
 		run = run.WithTemporaryUsers()
 	}
 	err := freePorts(&run.Port, &run.ManagerPort)
-	if err != nil {
-		return run, err
-	}
-	// 1C's own logs are not masked, so they stay out of the run's folder.
-	if run.LogDir, err = os.MkdirTemp("", "oko-logs-"); err == nil {
-		s.onClose(func(context.Context) error { return os.RemoveAll(run.LogDir) })
-	}
 	return run, err
 }
 
@@ -211,6 +214,8 @@ type client struct {
 	*Session
 	plan     onec.Plan
 	managers *managers
+	// jobs is the bridge that the managers use, or nil.
+	jobs *bridge.Service
 	// connect waits for the back end, if there is one.
 	connect func(context.Context) error
 }

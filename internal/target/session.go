@@ -69,6 +69,8 @@ type Session struct {
 
 	o       Options
 	process *desktop.Process
+	// desktops are Desktop and that of the test managers.
+	desktops []*desktop.Desktop
 	// culprit is the frame that shows why the run ended, if it is not the desktop's last.
 	culprit *image.RGBA
 	// ends undo the start, last first.
@@ -90,7 +92,21 @@ type Session struct {
 func Start(ctx context.Context, t Target, o Options) (*Session, error) {
 	s := &Session{o: o, closed: make(chan struct{})}
 	s.crashed, s.crash = context.WithCancelCause(context.Background())
-	return s, t.start(ctx, s)
+	err := t.start(ctx, s)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		err = cmp.Or(lost(s.desktops...), err)
+	}
+	return s, err
+}
+
+// lost returns the verdict if a desktop has died. Programs die with their desktop, through no fault of their own.
+func lost(desktops ...*desktop.Desktop) error {
+	for _, d := range desktops {
+		if _, gone := d.Pointer(); gone != nil {
+			return verdict.Errorf(verdict.Broken, "DesktopFailure", "%v", gone)
+		}
+	}
+	return nil
 }
 
 func (s *Session) onClose(end func(ctx context.Context) error) { s.ends = append(s.ends, end) }
@@ -110,6 +126,7 @@ func (s *Session) startDesktop(ctx context.Context, o desktop.Options) (*desktop
 	if err != nil {
 		return nil, err
 	}
+	s.desktops = append(s.desktops, d)
 	closed := make(chan struct{})
 	s.onClose(func(context.Context) error {
 		close(closed)
@@ -212,9 +229,8 @@ func (s *Session) Explain(ctx context.Context, err error) error {
 		case <-time.After(time.Second):
 		}
 	}
-	if _, gone := s.Desktop.Pointer(); gone != nil {
-		// The application dies with its desktop, through no fault of its own.
-		return verdict.Errorf(verdict.Broken, "DesktopFailure", "%v", gone)
+	if gone := lost(s.Desktop); gone != nil {
+		return gone
 	}
 	switch {
 	case s.crashed.Err() != nil:
