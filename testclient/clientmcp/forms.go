@@ -16,7 +16,7 @@ const activeURI = "window://active"
 // window is a window's snapshot. Its URI holds its navigation link, and is empty without one.
 type window struct {
 	URI, Title string
-	Forms      []struct{ Title, URI string }
+	Forms      []struct{ URI string }
 }
 
 func (w window) formURIs() (uris []string) {

@@ -119,9 +119,9 @@ func (c *Client) call(ctx context.Context, tool string, args arguments, data any
 		}
 	}
 	answer := struct {
-		OK             *bool
-		Data           any
-		Error, Details string
+		OK    *bool
+		Data  any
+		Error string
 	}{Data: data}
 	switch err := json.Unmarshal([]byte(text), &answer); {
 	case err != nil, answer.OK == nil, result.IsError:
