@@ -260,16 +260,9 @@ func store(path string, text []byte, overwrite bool) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	// The empty file claims the name, and gives the scenario the permissions of an ordinary file.
-	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err := wholefile.Create(path, text)
 	if errors.Is(err, fs.ErrExist) && overwrite {
 		return wholefile.Write(path, text)
 	}
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(claim.Close(), wholefile.Write(path, text)); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	return err
 }
