@@ -89,7 +89,13 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	if err != nil {
 		return report.Summary{}, UsageError{err}
 	}
-	listeners := []journal.Listener{progress}
+	// A pass stands only once its files are stored, so progress.json hears of the end after that.
+	var end journal.Event
+	listeners := []journal.Listener{func(e journal.Event) {
+		if end = e; !e.Final {
+			progress(e)
+		}
+	}}
 	if s.Listener != nil {
 		listeners = append(listeners, s.Listener)
 	}
@@ -119,7 +125,12 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	if !w.touched() {
 		w.diagnose(err)
 	}
-	return folder.Finish(w.result)
+	summary, err := folder.Finish(w.result)
+	if summary.Error != nil {
+		end.Stage, end.Message = journal.Stage(summary.Status), summary.Error.Message
+	}
+	progress(end)
+	return summary, err
 }
 
 // survive turns a panic into the lack of a verdict, so that the other scenarios go on and the files are written.
