@@ -30,7 +30,7 @@ func (h *home) requireOutcomes(s report.Summary, want string) {
 	h.Helper()
 	var got []string
 	for _, scenario := range s.Scenarios {
-		got = append(got, strings.TrimSuffix(filepath.Base(scenario.File), ".yaml")+":"+outcome(scenario)+map[bool]string{true: "+warm"}[scenario.Warm])
+		got = append(got, strings.TrimSuffix(filepath.Base(scenario.File), ".yaml")+":"+scenario.Outcome()+map[bool]string{true: "+warm"}[scenario.Warm])
 	}
 	if strings.Join(got, " ") != want {
 		h.Errorf("outcomes %q, want %q:\n%s", got, want, h.read("console.txt"))
