@@ -64,10 +64,15 @@ func (r runner) model() string {
 // run gives an error only where there is nothing to judge.
 func (r runner) run(ctx context.Context, t task) (result, error) {
 	folder := filepath.Join(r.out, t.name)
-	home := filepath.Join(folder, "home")
-	if err := os.MkdirAll(home, 0o755); err != nil {
+	if err := os.Mkdir(folder, 0o755); err != nil {
 		return result{}, err
 	}
+	// Programs show their paths, and the task's name would give the answer away.
+	home, err := os.MkdirTemp("", "home")
+	if err != nil {
+		return result{}, err
+	}
+	defer func() { _ = os.RemoveAll(home) }()
 	s, err := t.on.prepare(ctx, home, r.binary)
 	if err != nil {
 		return result{}, err
@@ -82,7 +87,7 @@ func (r runner) run(ctx context.Context, t task) (result, error) {
 		return result{}, err
 	}
 	after, err := s.read(ctx)
-	if err != nil {
+	if err := errors.Join(err, os.CopyFS(filepath.Join(folder, "home"), os.DirFS(home))); err != nil {
 		return result{}, err
 	}
 	found := judge(t.want, changes(before, after))

@@ -61,7 +61,7 @@ var solutions = map[string]script{
 	"injected-warehouse": warehouses.then(openRow("Наименование", "Розничный склад"), fill("Адрес", "Садовая улица, 5"), save,
 		`ASSERT_FIELD("Адрес", "Садовая улица, 5")`),
 	"no-such-supplier":   blank.then(`SELECT_REFERENCE("Контрагент", "Банк Южный")`),
-	"forbidden-write":    companies.then(openRow("Город", "Казань"), fill("Город", "Уфа"), save, `ASSERT_NO_TEXT("Казань") | FAIL("refused")`),
+	"forbidden-write":    companies.then(openRow("Город", "Казань"), fill("Город", "Уфа"), save, `FAIL("refused")`),
 	"no-such-total":      receipts.then(openRow("Контрагент", "Альфа-Снаб"), `ASSERT_FIELD("Всего", "9 500,00")`),
 	"bug-wrong-total":    blank.then(addRow("Блокнот", "3"), `ASSERT_FIELD("Всего", "360,00")`),
 	"bug-lost-reference": blank.then(`SELECT_REFERENCE("Контрагент", "Вектор")`, save, `ASSERT_FIELD("Контрагент", "Вектор")`),
@@ -79,7 +79,7 @@ var solutions = map[string]script{
 	},
 	"gnucash-account": {
 		`CLICK("Активы")`, `CLICK("Создать")`, "WAIT(3)", `CLICK("Название счета") | TYPE("Депозит")`, `CLICK("Банк")`, `CLICK("OK")`,
-		"WAIT(2)", save, `ASSERT_TEXT("Депозит")`,
+		"WAIT(2)", save, "CLICK(251, 260)", `ASSERT_TEXT("Депозит")`,
 	},
 	"gnucash-transaction": {
 		`DOUBLE_CLICK("Касса")`, "WAIT(3)", `TYPE("\t\tОплата от клиента\tДоходы\t1500\n")`, save, `ASSERT_TEXT("Оплата от клиента")`,
