@@ -32,7 +32,8 @@ type Line struct {
 
 // ReaderOptions configures a Reader.
 type ReaderOptions struct {
-	// Command is the Tesseract program and its first arguments; "tesseract" by default.
+	// Command is the Tesseract program and its first arguments; "tesseract" by default. On Linux the default
+	// stays loaded between images, and so is much faster than a command, which is started for each.
 	Command []string
 }
 
@@ -54,7 +55,6 @@ func (e *UnavailableError) Error() string {
 // Reader reads Russian and English text from frames. It remembers each line by
 // its pixels, so only what is new costs time. It is safe for concurrent use.
 type Reader struct {
-	program  string
 	engine   *tesseract.Engine
 	readings cache[readingKey, []tesseract.Word]
 	pages    cache[fingerprint, *layout.Page]
@@ -80,11 +80,7 @@ type piece struct {
 
 // NewReader returns a Reader, which must be closed. It starts nothing until it is used.
 func NewReader(options ReaderOptions) *Reader {
-	command := options.Command
-	if len(command) == 0 {
-		command = []string{"tesseract"}
-	}
-	r := &Reader{program: command[0], engine: tesseract.New(command)}
+	r := &Reader{engine: tesseract.New(options.Command)}
 	r.readings.size = cachedReadings
 	r.pages.size, r.views.size, r.scans.size = cachedFrames, cachedFrames, cachedFrames
 	return r
@@ -102,7 +98,7 @@ func (r *Reader) Check(ctx context.Context) error {
 func (r *Reader) checkInstalled(ctx context.Context) error {
 	installed, err := r.engine.Languages(ctx)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return &UnavailableError{Missing: "the program " + r.program, Package: "tesseract-ocr"}
+		return &UnavailableError{Missing: "the program " + r.engine.Program(), Package: "tesseract-ocr"}
 	}
 	if err != nil {
 		return err

@@ -22,11 +22,17 @@ func portableGraymap(img *image.Gray) []byte {
 	return out
 }
 
+// The table's first column says what a row is about, and its second is the page's number.
+const (
+	tableHead            = "level\t"
+	pageLevel, wordLevel = "1", "5"
+	columns              = 12
+)
+
 func parseTSV(table string) ([]Word, error) {
-	if !strings.HasPrefix(table, "level\t") {
+	if !strings.HasPrefix(table, tableHead) {
 		return nil, fmt.Errorf("tesseract printed %.80q instead of a table of words", table)
 	}
-	const wordLevel, columns = "5", 12
 	var words []Word
 	for line := range strings.Lines(table) {
 		cells := strings.SplitN(line, "\t", columns)

@@ -2,27 +2,16 @@
 package tesseract
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"io"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 )
 
-// runLimit bounds one run; a dense 1920x1080 frame takes a few seconds.
-const runLimit = 2 * time.Minute
-
-var (
-	errClosed  = errors.New("the text reader is closed")
-	errTooSlow = fmt.Errorf("no answer within %s", runLimit)
-)
+var errClosed = errors.New("the text reader is closed")
 
 // sheetArguments read a stack of dark lines on white in the given languages, such as "rus+eng".
 func sheetArguments(languages string) []string {
@@ -32,29 +21,39 @@ func sheetArguments(languages string) []string {
 	}
 }
 
-// Engine reads images. For each set of languages in use it keeps one process that has loaded
-// its models and waits on standard input; if Oko dies, that input ends and the
+// Engine reads images. Loading the models takes far longer than reading a line, so for each set of languages in use
+// it keeps one process that has loaded them and waits on standard input; if Oko dies, that input ends and the
 // process exits. An Engine is safe for concurrent use.
 type Engine struct {
 	command []string
-	life    context.Context // ends at Close, and every process with it
-	end     context.CancelFunc
-	running sync.WaitGroup
+	// resident says that one process reads image after image.
+	resident bool
+	life     context.Context // ends at Close, and every process with it
+	end      context.CancelFunc
+	running  sync.WaitGroup
 
 	mu      sync.Mutex
 	waiting map[string]*process
 }
 
-// New returns an engine that runs command. It starts nothing yet.
+// New returns an engine that runs command, or with none the tesseract on PATH. It starts nothing yet.
+// A command may be a wrapper that shares only its standard streams, so it is run once for each image.
 func New(command []string) *Engine {
 	life, end := context.WithCancel(context.Background())
-	return &Engine{command: slices.Clone(command), life: life, end: end, waiting: map[string]*process{}}
+	e := &Engine{command: slices.Clone(command), life: life, end: end, waiting: map[string]*process{}}
+	if len(command) == 0 {
+		e.command, e.resident = []string{"tesseract"}, hasMemoryFiles
+	}
+	return e
 }
+
+// Program names what the engine runs.
+func (e *Engine) Program() string { return e.command[0] }
 
 // Languages lists the installed languages.
 func (e *Engine) Languages(ctx context.Context) ([]string, error) {
 	e.mu.Lock()
-	p, err := e.start([]string{"--list-langs"})
+	p, err := e.start([]string{"--list-langs"}, nil)
 	e.mu.Unlock()
 	if err != nil {
 		return nil, err
@@ -76,18 +75,23 @@ func (e *Engine) Read(ctx context.Context, img *image.Gray, languages string) ([
 	if err != nil {
 		return nil, err
 	}
-	out, err := p.finish(ctx, portableGraymap(img))
-	if err != nil {
-		return nil, err
+	read := p.finish
+	if e.resident {
+		read = p.readNext
 	}
+	table, err := read(ctx, portableGraymap(img))
 	// Tesseract carries on, with status 0, as long as any one language loads.
-	if complaint := p.stderr.String(); strings.Contains(complaint, "Failed loading language") {
-		return nil, fmt.Errorf("running tesseract: %s", strings.TrimSpace(complaint))
+	if complaint := p.stderr.String(); err == nil && strings.Contains(complaint, "Failed loading language") {
+		err = fmt.Errorf("running tesseract: %s", strings.TrimSpace(complaint))
 	}
-	if err := e.Prepare(languages); err != nil {
+	if err != nil {
+		p.kill()
 		return nil, err
 	}
-	return parseTSV(out)
+	if err := e.giveBack(languages, p); err != nil {
+		return nil, err
+	}
+	return parseTSV(table)
 }
 
 // Close ends every process and waits for them.
@@ -108,88 +112,26 @@ func (e *Engine) take(languages string) (*process, error) {
 	return e.waiting[languages], nil
 }
 
-func (e *Engine) prepare(languages string) error {
+// giveBack leaves one process waiting: this one, if it can read again and no other has come back first.
+func (e *Engine) giveBack(languages string, p *process) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.waiting[languages] == nil {
+		e.waiting[languages] = p
+	} else {
+		p.kill()
+	}
+	return e.prepare(languages)
+}
+
+func (e *Engine) prepare(languages string) (err error) {
 	if p := e.waiting[languages]; p != nil && !p.exited() {
 		return nil
 	}
-	p, err := e.start(sheetArguments(languages))
-	e.waiting[languages] = p
+	if e.resident {
+		e.waiting[languages], err = e.startResident(sheetArguments(languages))
+	} else {
+		e.waiting[languages], err = e.start(sheetArguments(languages), nil)
+	}
 	return err
-}
-
-// start needs e.mu held, so that nothing starts once Close has begun.
-func (e *Engine) start(args []string) (*process, error) {
-	if e.life.Err() != nil {
-		return nil, errClosed
-	}
-	ctx, kill := context.WithCancel(e.life)
-	p := &process{kill: kill, done: make(chan struct{})}
-	cmd := exec.CommandContext(ctx, e.command[0], slices.Concat(e.command[1:], args)...)
-	cmd.Env = environment()
-	cmd.Stdout, cmd.Stderr = &p.stdout, &p.stderr
-	cmd.WaitDelay = 5 * time.Second
-	var err error
-	if p.stdin, err = cmd.StdinPipe(); err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		kill()
-		return nil, fmt.Errorf("starting tesseract: %w", err)
-	}
-	e.running.Go(func() {
-		p.err = cmd.Wait()
-		kill()
-		close(p.done)
-	})
-	return p, nil
-}
-
-// environment holds what Tesseract needs to start, and so none of the user's secrets.
-func environment() []string {
-	env := []string{"OMP_THREAD_LIMIT=1"}
-	for _, name := range []string{"PATH", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "SYSTEMROOT", "TEMP", "TMP"} {
-		if value, ok := os.LookupEnv(name); ok {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
-}
-
-// process is one run of the program. Its output and err may be read once done is closed.
-type process struct {
-	stdin          io.WriteCloser
-	stdout, stderr bytes.Buffer
-	kill           context.CancelFunc
-	done           chan struct{}
-	err            error
-}
-
-func (p *process) exited() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
-
-// finish feeds the process and returns what it printed.
-func (p *process) finish(ctx context.Context, input []byte) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, runLimit, errTooSlow)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		p.kill()
-		_ = p.stdin.Close() // frees the write below
-	})()
-	// A process that stops reading explains itself better by its status and its last words.
-	_, _ = p.stdin.Write(input)
-	_ = p.stdin.Close()
-	<-p.done
-	if ctx.Err() != nil {
-		return "", fmt.Errorf("running tesseract: %w", context.Cause(ctx))
-	}
-	if p.err != nil {
-		return "", fmt.Errorf("running tesseract: %w: %.500s", p.err, strings.TrimSpace(p.stderr.String()))
-	}
-	return p.stdout.String(), nil
 }
