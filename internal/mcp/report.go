@@ -14,7 +14,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/jobs"
-	"oko/internal/journal"
+	"oko/internal/report"
 	"oko/internal/verdict"
 )
 
@@ -55,10 +55,10 @@ func (s *service) runReport(_ context.Context, _ *sdk.CallToolRequest, in report
 		return nil, nil, err
 	}
 	result, over := job.Case(in.CaseID)
-	report := runReport{JobID: job.ID, Result: result, Files: []string{}}
+	reply := runReport{JobID: job.ID, Result: result, Files: []string{}}
 	if over && result.Folder == "" && in.File == "" {
 		// It was never started, and its result says why.
-		return nil, report, nil
+		return nil, reply, nil
 	}
 	root, err := s.queue.Files(s.caller, in.JobID, in.CaseID)
 	if err != nil {
@@ -72,26 +72,19 @@ func (s *service) runReport(_ context.Context, _ *sdk.CallToolRequest, in report
 	case !over:
 		return nil, nil, errors.New("that case has not ended; get_job with wait_seconds waits for it")
 	}
-	report.read(root.FS())
-	return nil, report, nil
+	reply.read(root.FS())
+	return nil, reply, nil
 }
 
 // read adds what the folder holds. A suite has no steps of its own, and a run that was cut off has few files.
 func (r *runReport) read(folder fs.FS) {
-	var worker struct {
-		ManagerResult struct {
-			Steps []journal.Step `json:"steps"`
-		} `json:"managerResult"`
-	}
 	var summary struct {
 		Triage json.RawMessage `json:"triage"`
 	}
-	for name, into := range map[string]any{"worker.json": &worker, "summary.json": &summary} {
-		if text, err := fs.ReadFile(folder, name); err == nil {
-			_ = json.Unmarshal(text, into) // the result stands without them
-		}
+	if text, err := fs.ReadFile(folder, report.SummaryFile); err == nil {
+		_ = json.Unmarshal(text, &summary) // the result stands without it
 	}
-	steps := worker.ManagerResult.Steps
+	steps := report.ReadSteps(folder)
 	r.Triage, r.Earlier = summary.Triage, max(0, len(steps)-maxReportSteps)
 	for _, step := range steps[r.Earlier:] {
 		logged := loggedStep{stepReply: replyOf(step), Check: step.Check}

@@ -222,7 +222,7 @@ func TestCheckText(t *testing.T) {
 		"РџСЂРёРІРµС‚": Encoding, "Чтение XML": "", "ЧтениеXML": "", "USB-кабель": "", "Что???": "", "РОСРЕСУРС ПРЕСС СЕРВИС": "", "1C:Предприятие": "",
 	} {
 		var got findings.Kind
-		for _, f := range CheckText(text, lang.English) {
+		for _, f := range checkText(text, lang.English) {
 			got += f.Kind
 		}
 		if got != want {

@@ -98,7 +98,7 @@ func (p *progress) review(ctx context.Context, s source) error {
 		return err
 	}
 	for _, text := range s.texts {
-		found = append(found, CheckText(text, p.Lang)...)
+		found = append(found, checkText(text, p.Lang)...)
 	}
 	if p.Baseline != "" {
 		changes, err := p.compare(ctx, s, frame, &subject)

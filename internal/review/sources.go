@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"oko/internal/findings"
-	"oko/internal/journal"
 	"oko/internal/report"
 )
 
@@ -87,14 +86,7 @@ func holdsCopies(dir string) bool {
 
 // readRun adds the frames of a run's steps, by their paths. Frames are numbered as they come, so two runs are paired by step.
 func readRun(dir, name string, frames map[string]source) {
-	var worker struct {
-		ManagerResult struct{ Steps []journal.Step }
-	}
-	content, err := os.ReadFile(filepath.Join(dir, "worker.json"))
-	if err != nil || json.Unmarshal(content, &worker) != nil {
-		return // it is a plain folder then
-	}
-	for _, step := range worker.ManagerResult.Steps {
+	for _, step := range report.ReadSteps(os.DirFS(dir)) {
 		for i, file := range []string{step.Before, step.After} {
 			path := filepath.Join(dir, file)
 			if file == "" {

@@ -130,9 +130,9 @@ func mixedMessage(language lang.Language, word string) string {
 	return language.Sprintf("The word %s mixes Latin and Cyrillic letters", "В слове %s смешаны латиница и кириллица", quote(word))
 }
 
-// CheckText checks a text that is known letter for letter, such as one from TestClient. There a Latin «e» in a
+// checkText checks a text that is known letter for letter, such as one from TestClient. There a Latin «e» in a
 // Russian word shows, which pixels cannot tell. The findings have no Image and no Box.
-func CheckText(text string, language lang.Language) (found []findings.Finding) {
+func checkText(text string, language lang.Language) (found []findings.Finding) {
 	add := func(kind findings.Kind, severity findings.Severity, about, message string) {
 		found = append(found, findings.Finding{Kind: kind, Severity: severity, Message: message, Key: keyOf(kind, about)})
 	}
