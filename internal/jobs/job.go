@@ -106,6 +106,8 @@ type Heal struct {
 	Path string `json:"path,omitempty"`
 	// Diff is the repair, as the text of a unified diff.
 	Diff string `json:"diff"`
+	// Caution names the renames that are guesses.
+	Caution string `json:"caution,omitempty"`
 	// Accepted is set once the file has been changed.
 	Accepted bool `json:"accepted,omitempty"`
 }
@@ -143,6 +145,15 @@ func (j Job) Case(id string) (Result, bool) {
 		}
 	}
 	return Result{}, false
+}
+
+// CaseIDs lists the cases in order, ended or not.
+func (j Job) CaseIDs() []string {
+	var ids []string
+	for _, ended := range j.Cases {
+		ids = append(ids, ended.ID)
+	}
+	return append(ids, j.Pending...)
 }
 
 // end completes a job. The cases that were still to come get a result too, so that none is lost.

@@ -79,6 +79,7 @@ func New(o Options) (*Queue, error) {
 			q.outboxes[c.Name] = q.openOutbox(c)
 		}
 		q.recoverAll(c)
+		q.prune(c)
 	}
 	return q, nil
 }
@@ -140,6 +141,7 @@ func (q *Queue) start(j *job) {
 		// Whoever sees the job completed finds its place free.
 		q.release(j.caller)
 		q.finish(j, state)
+		q.prune(j.caller)
 	})
 }
 

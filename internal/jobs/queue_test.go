@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestCasesAppearAsTheyEnd(t *testing.T) {
@@ -114,6 +115,36 @@ func TestRestart(t *testing.T) {
 	if err := afterCrash.Follow(t.Context(), r.anna, ended, 1, func(_ Job, heard []Event) bool { events = heard; return true }); err != nil || len(events) == 0 || events[0].Seq != 2 {
 		t.Errorf("stored events: %v, %v", events, err)
 	}
+}
+
+func TestOnlyJobsThatEndedLongAgoAreRemoved(t *testing.T) {
+	r := newRig(t, nil)
+	old := r.await(r.anna, r.submit(r.anna, runOf("a"))).ID
+	running := r.submit(r.anna, runOf("hold"))
+	<-r.held
+	for _, c := range []struct {
+		keep time.Duration
+		left int
+	}{{0, 2}, {time.Hour, 2}, {time.Nanosecond, 1}} {
+		r.options.Config.Server.Limits.Keep.Duration = c.keep
+		if left := r.open().List(r.anna, "", 10); len(left) != c.left || left[0].ID != running {
+			t.Errorf("keeping them for %s: %+v", c.keep, left)
+		}
+	}
+	if _, err := os.Stat(r.dirOf(r.anna, old)); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the old job's folder: %v", err)
+	}
+}
+
+// A walk swallows the error with which each of its starts ends, so the run as a whole must notice.
+func TestACaseThatAPersonTouchedCannotPass(t *testing.T) {
+	r := newRig(t, nil)
+	id := r.submit(r.anna, runOf("hold", "next"))
+	<-r.held
+	j := r.find(r.anna, id)
+	j.update(func(*Job) { j.touched = time.Now() })
+	close(r.release)
+	r.is(r.await(r.anna, id), "finished completed=true passed=false hold:unverified next:passed")
 }
 
 // unlocked hides the content of lock files, which Windows does not let another handle read.

@@ -49,7 +49,7 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 		summary, err := runner.Run(ctx, s, files)
 		result := resultOf(summary)
 		for _, repair := range repairsOf(summary) {
-			result.Heals = append(result.Heals, Heal{Path: q.nameOf(o.caller, repair.File), Diff: repair.Diff})
+			result.Heals = append(result.Heals, Heal{Path: q.nameOf(o.caller, repair.File), Diff: repair.Diff, Caution: repair.Caution})
 		}
 		return result, err
 	}}, err

@@ -196,11 +196,7 @@ func (q *Queue) Files(c *Caller, id, caseID string) (*os.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ids []string
-	for _, ended := range j.Cases {
-		ids = append(ids, ended.ID)
-	}
-	ids = append(ids, j.Pending...)
+	ids := j.CaseIDs()
 	index := slices.Index(ids, caseID)
 	if caseID == "" && len(ids) == 1 {
 		index = 0

@@ -25,7 +25,7 @@ func (b *bench) file(w http.ResponseWriter, r *http.Request, c *jobs.Caller) err
 	if err != nil {
 		return err
 	}
-	ids := caseIDs(j)
+	ids := j.CaseIDs()
 	number, err := strconv.Atoi(r.PathValue("case"))
 	if err != nil || number < 1 || number > len(ids) {
 		return errNoFile
@@ -68,7 +68,6 @@ type scenario struct {
 func listScenarios(w http.ResponseWriter, _ *http.Request, c *jobs.Caller) error {
 	list := []scenario{}
 	for _, name := range c.Scenarios() {
-		// The search follows links, which may lead out of the folder.
 		if file, err := c.Path(name); err == nil {
 			list = append(list, describe(name, file))
 		}

@@ -47,7 +47,7 @@ func (f frameFinder) search(j jobs.Job, caseID string) {
 		return
 	}
 	defer root.Close() //nolint:errcheck // it was only read
-	number := strconv.Itoa(slices.Index(caseIDs(j), caseID) + 1)
+	number := strconv.Itoa(slices.Index(j.CaseIDs(), caseID) + 1)
 	// What cannot be read has no frames to show.
 	_ = fs.WalkDir(root.FS(), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if path.Base(name) == report.SummaryFile {
@@ -58,12 +58,4 @@ func (f frameFinder) search(j jobs.Job, caseID string) {
 		}
 		return nil
 	})
-}
-
-func caseIDs(j jobs.Job) []string {
-	var ids []string
-	for _, ended := range j.Cases {
-		ids = append(ids, ended.ID)
-	}
-	return append(ids, j.Pending...)
 }

@@ -65,6 +65,7 @@ interface Result {
 interface Heal {
   path?: string;
   diff: string;
+  caution?: string;
   accepted?: boolean;
 }
 

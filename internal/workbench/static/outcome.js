@@ -53,7 +53,7 @@ function diffView(diff) {
 }
 
 /** @param {Job} job @param {Result} result @param {Heal} heal */
-function repair(job, result, {path, diff, accepted}) {
+function repair(job, result, {path, diff, caution, accepted}) {
   const place = complaints(), actions = h("div", "row");
   const showAccepted = (/** @type {string} */ file) => fill(actions,
     h("b", {id: "accepted", role: "status"}, `${say("The repair is written to", "Исправление записано в")} ${file}`),
@@ -66,7 +66,8 @@ function repair(job, result, {path, diff, accepted}) {
       actions.querySelector("button")?.focus();
     }), {id: "accept", className: "primary"}));
   }
-  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемое исправление"), path)), diffView(diff), actions, place);
+  return h("div", "stack", h("h2", "", facts(say("The proposed repair", "Предлагаемое исправление"), path)), diffView(diff),
+    caution && h("p", "evidence", caution), actions, place);
 }
 
 /** @param {Summary} run */
