@@ -39,7 +39,7 @@ func (h *home) base(withBridge bool, faults ...string) *practice.Server {
 
 func TestDemo(t *testing.T) {
 	h := newHome(t)
-	if summary := h.start("demo").ends(0, "out/report.html"); summary.ModelCalls != 0 || summary.TestClientBatches == 0 {
+	if summary := h.start("demo").ends(0, "out/report.html"); summary.ModelCalls != 0 || summary.TestClientBatches != 2 {
 		t.Errorf("%+v", summary)
 	}
 }

@@ -70,7 +70,7 @@ func TestRecordTheReceipt(t *testing.T) {
 	if diff := cmp.Diff(recordedReceipt, h.read("tests/receipt.yaml")); diff != "" || !summary.Saved.Proved {
 		t.Error(diff)
 	}
-	h.contains(h.read("out/replay/summary.json"), `"status": "passed"`, `"modelCalls": 0`)
+	h.contains(h.read("out/replay/summary.json"), `"status": "passed"`, `"modelCalls": 0`, `"testClientBatches": 2`)
 	h.nowhere(receiptNumber)
 }
 
@@ -114,7 +114,7 @@ func TestFiftyReplays(t *testing.T) {
 			h := newHome(t)
 			h.env = append(h.env, "NUMBER="+receiptNumber)
 			h.write("receipt.yaml", recordedReceipt)
-			h.start(args...).ends(code, "model calls: 0")
+			t.Log("batches:", h.start(args...).ends(code, "model calls: 0").TestClientBatches)
 		})
 	}
 }
