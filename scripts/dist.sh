@@ -56,6 +56,7 @@ archive() {
 		(cd "$scratch" && find "$name" | sort | zip -q -X -@ "$out/$name.zip")
 	else
 		install -D -m 644 -t "$tree/completions" "$scratch"/completions/{oko.bash,_oko,oko.fish}
+		cp packaging/depends "$tree/depends.txt"
 		settle "$tree"
 		tar -C "$scratch" --sort=name --owner=0 --group=0 --numeric-owner -c "$name" | gzip -n >"$out/$name.tar.gz"
 	fi
