@@ -41,7 +41,7 @@ func (c *cli) addCompletions(root *cobra.Command) {
 		"look": picture, "plan": anyPath, "report": folder, "review": picture, "run": data, "validate": data,
 	}
 	flags := map[string]cobra.CompletionFunc{
-		"base": c.completeBases,
+		"base":  c.completeBases,
 		"check": data, "config": data, "practice": data, "worker-config": data,
 		"folder": folder, "previous": folder, "rerun-failed": folder,
 		"app": anyPath, "baseline": picture, "bundle": anyPath, "out": anyPath, "rules": anyPath, "save": anyPath,
