@@ -26,7 +26,7 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
-      # The import table of docs/architecture.md. In lax mode the longer prefix decides, and other modules are free.
+      # Who may import whom. In lax mode the longer prefix decides, and other modules are free.
       rules:
         only-leaf-helpers:
           list-mode: lax
