@@ -23,7 +23,11 @@ func (e *Executor) assertText(ctx context.Context, evidence *Evidence) error {
 	wanted := step.Exists == nil || *step.Exists
 	deadline := time.Now().Add(cmp.Or(seconds(step.Timeout), e.o.Waits.Reaction))
 
-	frame, err := e.Look(ctx)
+	if !wanted {
+		// What must not come gets more time to.
+		e.still = nil
+	}
+	frame, err := e.glance(ctx, e.o.Waits.Quiet)
 	for changed := true; err == nil && changed; {
 		holds, line, readErr := e.holds(ctx, frame, phrase, wanted)
 		evidence.After, evidence.Seen, evidence.Box = frame, line.Text, line.Box

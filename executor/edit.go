@@ -19,21 +19,8 @@ func (e *Executor) enter(ctx context.Context, evidence *Evidence, step scenarios
 	if err != nil {
 		return err
 	}
-	target, replace := *evidence.Target, step.Replace == nil || *step.Replace
-	if err := e.send(ctx, evidence, scenarios.Step{Action: opening, Pointer: scenarios.Pointer{At: pointOf(target)}}); err != nil {
-		return err
-	}
-	if err := e.mustBeReachable(ctx, evidence.After, target); err != nil {
-		return err
-	}
-	prepare := keyStep("end")
-	if replace {
-		prepare = keyStep("ctrl+a")
-	}
-	if err := e.input(ctx, prepare, evidence.After); err != nil {
-		return partly(err)
-	}
-	if err := e.settle(ctx, evidence, e.o.Waits.Quiet/3); err != nil {
+	replace := step.Replace == nil || *step.Replace
+	if err := e.placeCaret(ctx, evidence, opening, replace); err != nil {
 		return err
 	}
 	prepared := evidence.After
@@ -41,7 +28,8 @@ func (e *Executor) enter(ctx context.Context, evidence *Evidence, step scenarios
 	if text == "" && replace {
 		typing = keyStep("backspace")
 	}
-	if err := e.send(ctx, evidence, typing); err != nil {
+	// The text is read back during the rest of the quiet time, which the next step waits out.
+	if err := e.sendAndWait(ctx, evidence, typing, e.o.Waits.Quiet/3); err != nil {
 		return partly(err)
 	}
 	if err := e.readBack(ctx, evidence, prepared, text, replace); err != nil {
@@ -51,6 +39,44 @@ func (e *Executor) enter(ctx context.Context, evidence *Evidence, step scenarios
 		return partly(e.send(ctx, evidence, keyStep("enter")))
 	}
 	return nil
+}
+
+// placeCaret readies the target for text: all that it holds is selected, or the caret is at its end.
+func (e *Executor) placeCaret(ctx context.Context, evidence *Evidence, opening scenarios.Action, selectAll bool) error {
+	target := *evidence.Target
+	if err := e.input(ctx, scenarios.Step{Action: opening, Pointer: scenarios.Pointer{At: pointOf(target)}}, evidence.After); err != nil {
+		return err
+	}
+	// A field takes keys as soon as it has handled the click, and a cell must first open its editor.
+	quiet := e.o.Waits.Quiet / 10
+	if opening == scenarios.DoubleClick {
+		quiet = 2 * e.o.Waits.Quiet
+	}
+	if err := e.settle(ctx, evidence, quiet); err != nil {
+		return err
+	}
+	// Neither key can answer a dialog.
+	key := keyStep("end")
+	if selectAll {
+		key = keyStep("ctrl+a")
+	}
+	if err := e.input(ctx, key, evidence.After); err != nil {
+		return partly(err)
+	}
+	if err := e.settle(ctx, evidence, e.o.Waits.Quiet/3); err != nil {
+		return err
+	}
+	checked := evidence.After
+	err := e.mustBeReachable(ctx, checked, target)
+	if err != nil {
+		return err
+	}
+	frame, err := e.glance(ctx, e.o.Waits.Quiet*2/3)
+	if err != nil || frame == checked {
+		return err
+	}
+	evidence.After = frame
+	return e.mustBeReachable(ctx, frame, target)
 }
 
 // mustBeReachable keeps text from going to a dialog that the click brought up, by leaving another field.

@@ -63,7 +63,7 @@ type Options struct {
 
 // Waits are the time limits of looking at an application. A zero field takes its default.
 type Waits struct {
-	// Quiet is how long the screen must be still after input: 150 ms, doubled after a click or Enter.
+	// Quiet is how long the screen must be still after input: 150 ms, and as long again if a window has come or gone.
 	Quiet time.Duration
 	// Reaction is how long a slow application gets to show a result: 6 s.
 	Reaction time.Duration
@@ -103,7 +103,11 @@ func (e Evidence) Point() *scenarios.Point {
 type Executor struct {
 	o Options
 	// aimed is set once a step has put the pointer somewhere.
-	aimed bool
+	aimed   bool
+	clicked press
+	// still is the last settled screen, unless input has been sent since.
+	still      *image.RGBA
+	stillSince time.Time
 }
 
 // New returns an Executor.

@@ -36,6 +36,12 @@ var inputs = map[scenarios.Action]input{
 
 // send sends the input of a step that names no target, and moves the evidence on to the settled screen.
 func (e *Executor) send(ctx context.Context, evidence *Evidence, step scenarios.Step) error {
+	return e.sendAndWait(ctx, evidence, step, e.o.Waits.Quiet)
+}
+
+// sendAndWait is send with a quiet time of its own.
+func (e *Executor) sendAndWait(ctx context.Context, evidence *Evidence, step scenarios.Step, quiet time.Duration) error {
+	before := evidence.After
 	var err error
 	if step.Action == scenarios.TypeText {
 		err = e.typeText(ctx, evidence, step)
@@ -43,7 +49,11 @@ func (e *Executor) send(ctx context.Context, evidence *Evidence, step scenarios.
 		err = e.input(ctx, step, evidence.After)
 	}
 	if err == nil {
-		err = e.settle(ctx, evidence, e.quietAfter(step))
+		err = e.settle(ctx, evidence, quiet)
+	}
+	if err == nil && mayOpen(step) && Covered(before, evidence.After) {
+		// One window often gives way to the next after a pause, as a menu does to its dialog.
+		err = e.settle(ctx, evidence, e.o.Waits.Quiet)
 	}
 	if errors.Is(err, ErrClosed) {
 		// Closing the application may be just what the step was for; the next one will find it gone.
@@ -58,12 +68,19 @@ func (e *Executor) input(ctx context.Context, step scenarios.Step, frame *image.
 	if err != nil {
 		return err
 	}
+	if step.Action == scenarios.Click {
+		if at, err = e.besideLastClick(ctx, at, frame); err != nil {
+			return err
+		}
+		defer func() { e.clicked = press{at, time.Now()} }()
+	}
 	if step.Action != scenarios.PressKey && step.Action != scenarios.Wait {
 		step.At = &scenarios.Point{X: at.X, Y: at.Y}
 	}
 	if err := e.admit(ctx, step, frame); err != nil {
 		return err
 	}
+	e.still = nil
 	return e.whileOpen(ctx, func(ctx context.Context) error { return inputs[step.Action](ctx, e, step, at) })
 }
 
@@ -100,14 +117,10 @@ func (e *Executor) aim(step scenarios.Step, screen image.Rectangle) (image.Point
 	}
 }
 
-// quietAfter is longer for input that commonly opens something.
-func (e *Executor) quietAfter(step scenarios.Step) time.Duration {
-	switch {
-	case step.Action == scenarios.TypeText && !step.Submit, step.Action == scenarios.Move,
-		step.Action == scenarios.Scroll, step.Action == scenarios.Wait:
-		return e.o.Waits.Quiet
-	}
-	return 2 * e.o.Waits.Quiet
+// mayOpen reports whether input commonly opens something.
+func mayOpen(step scenarios.Step) bool {
+	return (step.Action != scenarios.TypeText || step.Submit) &&
+		step.Action != scenarios.Move && step.Action != scenarios.Scroll && step.Action != scenarios.Wait
 }
 
 func click(button desktop.Button, count int) input {

@@ -85,7 +85,7 @@ func (e *Executor) await(ctx context.Context, evidence *Evidence, find finder, l
 	deadline := time.Now().Add(limit)
 	// TestClient reaches what is scrolled away, and takes over only while no input has been sent.
 	mayScroll := !e.fallsBack(evidence.Step) && evidence.Step.Action != scenarios.HandleDialog
-	frame, err := e.Look(ctx)
+	frame, err := e.glance(ctx, e.o.Waits.Quiet)
 	for err == nil {
 		evidence.Before, evidence.After = frame, frame
 		element, miss := find(ctx, frame)

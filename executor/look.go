@@ -32,7 +32,29 @@ func (e *Executor) look(ctx context.Context, quiet time.Duration) (frame *image.
 		frame, _, err = perception.Settle(ctx, e.o.Desktop, perception.Settling{Quiet: quiet, BlankTimeout: e.o.Waits.Busy})
 		return err
 	})
+	e.still, e.stillSince = frame, time.Now().Add(-quiet)
 	return frame, err
+}
+
+// glance is look, but the time since the screen last settled counts towards the wait. So reading a frame costs none.
+func (e *Executor) glance(ctx context.Context, quiet time.Duration) (*image.RGBA, error) {
+	if e.still == nil {
+		return e.look(ctx, quiet)
+	}
+	var moved bool
+	err := e.whileOpen(ctx, func(ctx context.Context) (err error) {
+		if err = e.sync(ctx); err == nil {
+			moved, err = perception.AwaitChange(ctx, e.o.Desktop, e.still, quiet-time.Since(e.stillSince), nil)
+		}
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case moved:
+		return e.look(ctx, quiet)
+	}
+	return e.still, nil
 }
 
 func (e *Executor) sync(ctx context.Context) error {

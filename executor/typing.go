@@ -82,6 +82,7 @@ func (e *Executor) typeWords(ctx context.Context, evidence *Evidence, text strin
 		return err
 	}
 	send := func(text string) error {
+		e.still = nil
 		return e.whileOpen(ctx, func(ctx context.Context) error { return e.o.Desktop.Type(ctx, text) })
 	}
 	word, _, spaced := strings.Cut(text, " ")

@@ -111,6 +111,9 @@ func (a *agent) perform(ctx context.Context, t *turn, steps []scenarios.Step) (t
 	evidence, err := a.Executor.Perform(ctx, steps, a.guardFrame(t, steps[0]))
 	ok = true
 	for _, e := range evidence {
+		if err == nil {
+			err = a.awaitAnswer(ctx, &e)
+		}
 		a.frame = e.After
 		a.record(t, journal.Entry{Evidence: e})
 		if weighErr := errors.Join(a.weigh(ctx, t, e), a.Record(ctx, e)); weighErr != nil {

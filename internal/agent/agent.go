@@ -8,8 +8,10 @@ import (
 	"image"
 	"time"
 
+	"oko/desktop"
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/internal/verdict"
@@ -53,6 +55,8 @@ type Options struct {
 	ClosedAt func() time.Time
 	// Touched, if not nil, returns when a person last sent input to the desktop.
 	Touched func() time.Time
+	// Windows, if not nil, lists the application's windows.
+	Windows func() ([]desktop.Window, error)
 	// OneC says that the application is 1C:Enterprise, and ReadOnly that the executor's guard admits no write.
 	OneC, ReadOnly bool
 	// Record, if not nil, is given each action and check that has run.
@@ -80,6 +84,7 @@ type agent struct {
 	zoom     *image.Rectangle
 
 	proof    proof
+	storing  storing
 	loops    loopWatch
 	refusals int
 	stale    staleWatch
@@ -91,6 +96,8 @@ func Run(ctx context.Context, task Task, o Options) error {
 	if a.Record == nil {
 		a.Record = func(context.Context, executor.Evidence) error { return nil }
 	}
+	// The user's own checks decide by themselves.
+	a.storing.asked = len(task.Expect) == 0 && task.Check == nil && !task.JudgedLater && meaning.AsksToStore(task.Text)
 	var err error
 	if a.frame, err = a.Executor.Look(ctx); err != nil {
 		return err

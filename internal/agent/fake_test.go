@@ -184,6 +184,8 @@ type bench struct {
 	task   Task
 	forms  Forms
 	client testclient.Client
+	oneC   bool
+	title  string
 
 	reason *verdict.Error
 	record journal.Record
@@ -214,6 +216,7 @@ func run(t *testing.T, prepare func(*bench), replies ...string) *bench {
 		j := journal.Start(journal.Options{Vault: vault, SaveFrame: func(*image.RGBA) (string, error) { return "frame", nil }})
 		b.reason = verdict.Of(Run(t.Context(), b.task, Options{
 			Model: b.model, Reader: b.app, Journal: j, Vault: vault, Forms: b.forms, ClosedAt: func() time.Time { return b.app.ended },
+			OneC: b.oneC, Windows: func() ([]desktop.Window, error) { return []desktop.Window{{Title: b.title, Active: true}}, nil },
 			Executor: executor.New(executor.Options{Desktop: b.app, Reader: b.app, TestClient: b.client, Fill: vault.Fill, Closed: b.app.closed}),
 		}))
 		b.record = j.Finish("", "")

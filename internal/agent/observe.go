@@ -25,41 +25,55 @@ const (
 	realEffect
 )
 
-// observe tells the model how the screen differs from the one that it saw.
-func (a *agent) observe(ctx context.Context, t *turn, sentInput bool) (effect, error) {
-	change := perception.Diff(t.seen, a.frame)
-	if change.None() {
-		if sentInput || len(t.facts) == 0 {
-			t.notef("The screen did not change.")
-		}
-		return noEffect, nil
-	}
-	before, err := a.Reader.Read(ctx, t.seen)
-	if err != nil {
-		return noEffect, err
-	}
-	after, err := a.Reader.Read(ctx, a.frame)
-	if err != nil {
-		return noEffect, err
-	}
-	appeared, gone := perception.TextChange(before, after)
-	t.notef("The screen changed %s.", whereabouts(change.Regions[0], a.frame.Bounds()))
-	if len(appeared) > 0 {
-		t.notef("New text: %s.", a.quote(appeared, 10))
-	}
-	if len(gone) > 0 {
-		t.notef("Gone, or shown fewer times: %s.", a.quote(gone, 3))
-	}
-	if len(appeared)+len(gone) == 0 && !executor.Covered(t.seen, a.frame) || a.onlyAtPointer(change) {
-		return slightEffect, nil
-	}
-	return realEffect, nil
+// difference is how one screen differs from another.
+type difference struct {
+	perception.Change
+	effect         effect
+	appeared, gone []perception.Line
 }
 
-// onlyAtPointer recognises a control that lit up under the pointer, whose caption may then read differently.
-func (a *agent) onlyAtPointer(change perception.Change) bool {
-	area := change.Bounds()
-	return a.pointer != nil && image.Pt(a.pointer.X, a.pointer.Y).In(area) && change.Strong < change.Pixels/20
+func (a *agent) compare(ctx context.Context, before, after *image.RGBA, pointer *scenarios.Point) (d difference, err error) {
+	if d.Change = perception.Diff(before, after); d.None() {
+		return d, nil
+	}
+	was, err := a.Reader.Read(ctx, before)
+	if err != nil {
+		return d, err
+	}
+	now, err := a.Reader.Read(ctx, after)
+	d.appeared, d.gone = perception.TextChange(was, now)
+	// A control that lit up under the pointer may have a caption that now reads differently.
+	litUp := pointer != nil && image.Pt(pointer.X, pointer.Y).In(d.Bounds()) && d.Strong < d.Pixels/20 &&
+		!slices.ContainsFunc(slices.Concat(d.appeared, d.gone), func(l perception.Line) bool { return !under(pointer, l) })
+	if d.effect = realEffect; litUp || len(d.appeared)+len(d.gone) == 0 && !executor.Covered(before, after) {
+		d.effect = slightEffect
+	}
+	return d, err
+}
+
+// under reports whether a line is the caption of what is at a point. A button is larger than its caption.
+func under(at *scenarios.Point, line perception.Line) bool {
+	return image.Pt(at.X, at.Y).In(line.Box.Inset(-line.Box.Dy() * 2 / 3))
+}
+
+// observe tells the model how the screen differs from the one that it saw.
+func (a *agent) observe(ctx context.Context, t *turn, sentInput bool) (effect, error) {
+	d, err := a.compare(ctx, t.seen, a.frame, a.pointer)
+	switch {
+	case err != nil:
+		return noEffect, err
+	case !d.None():
+		t.notef("The screen changed %s.", whereabouts(d.Regions[0], a.frame.Bounds()))
+	case sentInput || len(t.facts) == 0:
+		t.notef("The screen did not change.")
+	}
+	if len(d.appeared) > 0 {
+		t.notef("New text: %s.", a.quote(d.appeared, 10))
+	}
+	if len(d.gone) > 0 {
+		t.notef("Gone, or shown fewer times: %s.", a.quote(d.gone, 3))
+	}
+	return d.effect, nil
 }
 
 func (a *agent) quote(lines []perception.Line, limit int) string {
@@ -98,8 +112,7 @@ func (a *agent) captionAt(ctx context.Context, frame *image.RGBA, at *scenarios.
 	}
 	lines, err := a.Reader.Read(ctx, frame)
 	for _, line := range lines {
-		// A button is larger than its caption.
-		if image.Pt(at.X, at.Y).In(line.Box.Inset(-line.Box.Dy() * 2 / 3)) {
+		if under(at, line) {
 			return a.Vault.MaskReading(line.Text), err
 		}
 	}

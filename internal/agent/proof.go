@@ -26,6 +26,8 @@ type proof struct {
 	// beforeInput is what stood before the last input.
 	beforeInput string
 	checked     bool
+	// unsaved says why the last new thing that a check showed was not yet stored, though the task says to store it.
+	unsaved string
 	// failing maps a check to why it failed.
 	failing map[string]string
 	// unchosen maps a reference field to why it does not hold what was entered.
@@ -127,6 +129,8 @@ func (p *proof) verdict() error {
 		return verdict.Errorf(verdict.Failed, "CheckFailed", "the model says that it is done, but a check was left failing: %s", listed(p.failing))
 	case p.holds():
 		return nil
+	case p.unsaved != "":
+		return verdict.Errorf(verdict.Unverified, "Unverified", "the task says to save, and no check shows a saved result: at the last one %s", p.unsaved)
 	case p.checked:
 		return verdict.Errorf(verdict.Unverified, "Unverified", "the model says that it is done, but no check after its last edit shows anything new; add --expect TEXT")
 	}

@@ -185,3 +185,33 @@ func TestACheckThatNeverRanIsNoPass(t *testing.T) {
 		t.Errorf("%s: %v", b.status(), b.reason)
 	}
 }
+
+func TestATaskThatSaysToSaveIsProvedOnlyOnceSaved(t *testing.T) {
+	const save = `KEY_PRESS(ctrl+s)`
+	for name, c := range map[string]struct {
+		oneC, refuses bool
+		replies       []string
+		want          verdict.Status
+	}{
+		"saved":                     {replies: []string{write, save, check, done}, want: verdict.Passed},
+		"never saved":               {replies: []string{write, check, done}, want: verdict.Unverified},
+		"the saving is turned down": {refuses: true, replies: []string{write, save, check, done}, want: verdict.Unverified},
+		"saved when told":           {replies: []string{write, check, save, check, done}, want: verdict.Passed},
+		"1C, saved":                 {oneC: true, replies: []string{write, save, check, done}, want: verdict.Passed},
+		"1C, discarded":             {oneC: true, replies: []string{write, `KEY_PRESS(esc)`, check, done}, want: verdict.Unverified},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := run(t, func(b *bench) {
+				b.task.Text, b.oneC = "Напиши «готово» и сохрани", c.oneC
+				b.app.onInput = func(input string) {
+					if b.title = "*Заметка"; input == "key esc" || input == "key ctrl+s" && !c.refuses {
+						b.title = "Заметка"
+					}
+				}
+			}, c.replies...)
+			if b.status() != c.want {
+				t.Errorf("%s (%v), want %s", b.status(), b.reason, c.want)
+			}
+		})
+	}
+}

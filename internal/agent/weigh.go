@@ -69,7 +69,7 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	a.lastInput = time.Now()
 	edit, err := a.isEdit(ctx, e, caption)
 	a.proof.input(e.Before, edit)
-	return err
+	return errors.Join(err, a.noteForStoring(ctx, e))
 }
 
 func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) error {
@@ -80,13 +80,18 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 		return nil //nolint:nilerr // a failed check is a fact for the model
 	}
 	already, err := a.wasSoAtStart(ctx, e.Step)
-	a.proof.passed(e.Step, !already)
+	if err == nil && !already {
+		a.proof.unsaved, err = a.unsaved(ctx)
+	}
+	a.proof.passed(e.Step, !already && a.proof.unsaved == "")
 	if e.Step.Action == scenarios.AssertText && e.Step.Exists == nil {
 		a.proof.read = append(a.proof.read, e.Box)
 	}
 	t.notef("Check passed: %s.", e.Step)
 	if already {
 		t.notef("But that was already so at the start, so it does not prove the task.")
+	} else if a.proof.unsaved != "" {
+		t.notef("But the task says to save, and %s. Only a check after saving proves it.", a.proof.unsaved)
 	}
 	return err
 }

@@ -63,7 +63,7 @@ func Do(ctx context.Context, s Setup, task Task) (report.Summary, error) {
 func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (recorded recording, err error) {
 	options := agent.Options{
 		Model: client, Executor: w.Executor(nil), Reader: w.Reader, Journal: w.Journal, Vault: w.Vault,
-		ClosedAt: w.Session.ClosedAt, Touched: w.Touched, OneC: w.Session.OneC,
+		ClosedAt: w.Session.ClosedAt, Touched: w.Touched, Windows: w.Session.Desktop.Windows, OneC: w.Session.OneC,
 	}
 	watch := guard.New(w.Reader, task.Allowed)
 	if watch.Permit = task.Permit; w.Session.OneC {

@@ -1,0 +1,72 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"oko/executor"
+	"oko/internal/guard"
+	"oko/internal/meaning"
+)
+
+// storing follows a task that says to save its result. A field shows a value whether or not it was saved,
+// so there a check proves nothing until the work is.
+type storing struct {
+	asked bool
+	// tried is set once input has been sent that could write.
+	tried bool
+	// title is that of the form in front, or nil if input has been sent since it was read.
+	title *string
+}
+
+func (a *agent) noteForStoring(ctx context.Context, e executor.Evidence) error {
+	if a.storing.title = nil; !a.storing.asked || !a.OneC || a.storing.tried {
+		return nil
+	}
+	risk, err := guard.RiskOf(ctx, a.Reader, e)
+	a.storing.tried = risk > meaning.Harmless
+	return err
+}
+
+// unsaved says what shows that the task's result is not stored yet. It is empty if nothing does.
+func (a *agent) unsaved(ctx context.Context) (string, error) {
+	switch {
+	case !a.storing.asked:
+		return "", nil
+	case a.OneC && !a.storing.tried:
+		return "nothing has been written", nil
+	case a.storing.title == nil || a.Forms == nil:
+		title, err := a.titleInFront(ctx)
+		if err != nil {
+			return "", err
+		}
+		a.storing.title = &title
+	}
+	if title := strings.TrimSpace(*a.storing.title); strings.HasPrefix(title, "*") || strings.HasSuffix(title, "*") {
+		return fmt.Sprintf("the title «%s» has the * of unsaved changes", a.Vault.Mask(title)), nil
+	}
+	return "", nil
+}
+
+// titleInFront does not read pixels, in which a * is too small to be sure of.
+func (a *agent) titleInFront(ctx context.Context) (string, error) {
+	if a.Forms != nil {
+		form, err := a.Forms.Describe(ctx)
+		if err == nil {
+			// Reading a form moves its focus.
+			a.frame, err = a.Executor.Look(ctx)
+		}
+		return form.Title, err
+	}
+	if a.Windows == nil {
+		return "", nil
+	}
+	windows, err := a.Windows()
+	for _, window := range windows {
+		if window.Active {
+			return window.Title, err
+		}
+	}
+	return "", err
+}
