@@ -140,7 +140,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 		return nil, ErrClosed
 	}
 	began := time.Now()
-	before, err := e.o.Desktop.Capture(nil)
+	before, err := e.capture()
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
@@ -55,6 +56,15 @@ func (e *Executor) glance(ctx context.Context, quiet time.Duration) (*image.RGBA
 		return e.look(ctx, quiet)
 	}
 	return e.still, nil
+}
+
+// capture returns the screen as it is now. Frames are large, so an unchanged one is shared.
+func (e *Executor) capture() (*image.RGBA, error) {
+	frame, err := e.o.Desktop.Capture(nil)
+	if err == nil && e.still != nil && frame.Rect == e.still.Rect && bytes.Equal(frame.Pix, e.still.Pix) {
+		return e.still, nil
+	}
+	return frame, err
 }
 
 func (e *Executor) sync(ctx context.Context) error {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -31,6 +32,10 @@ func main() {
 	if len(os.Args) > 1 && strings.EqualFold(os.Args[1], "ENTERPRISE") {
 		// Started with 1C's command line, this binary is the practice base's platform.
 		os.Exit(practice.Main(ctx, os.Args[1:], os.Stderr))
+	}
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly frames, which hold no pointers and cost the collector next to nothing.
+		debug.SetGCPercent(15)
 	}
 	terminal.Prepare()
 	os.Exit(newCLI(os.Stdin, os.Stdout, os.Stderr, os.LookupEnv).run(ctx, os.Args[1:]))
