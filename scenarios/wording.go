@@ -14,11 +14,7 @@ import (
 // all leave such parts out.
 type wording struct{ language lang.Language }
 
-// say translates a part. One whose Russian depends on its neighbours starts with a hint that is not shown: "table|in".
-func (w wording) say(part string) string {
-	text := w.language.Translate(part)
-	return text[strings.IndexByte(text, '|')+1:]
-}
+func (w wording) say(part string) string { return w.language.Translate(part) }
 
 func (w wording) sayf(format string, args ...any) string {
 	return lang.Deferf(format, args...).In(w.language)

@@ -2,7 +2,9 @@ package lang
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // Translatable is a value that is worded for each language. As an argument of a message it takes the message's.
@@ -10,30 +12,24 @@ type Translatable interface {
 	In(Language) string
 }
 
+// hint begins a message whose Russian depends on where it stands, as in "table|in". It is never shown.
+var hint = regexp.MustCompile(`^[a-z ]+\|`)
+
 // Translate returns a message that is no format.
 func (l Language) Translate(message string) string {
-	if translation, ok := l.translation(message); ok {
-		return translation
-	}
-	return message
-}
-
-func (l Language) sprintf(format string, args ...any) string {
-	if translation, ok := l.translation(format); ok {
-		return russianf(translation, args)
-	}
 	if l == Russian {
-		// A format with no words, such as "%s: %v", has no entry, but its arguments have a language.
-		return russianf(format, args)
+		if translation, ok := catalogue()[message]; ok {
+			return translation
+		}
 	}
-	return fmt.Sprintf(format, args...)
+	return message[len(hint.FindString(message)):]
 }
 
 // Text is Language.Translate in the language of the process.
 func Text(message string) string { return Current().Translate(message) }
 
 // Sprintf translates a format to the language of the process, and fills it in.
-func Sprintf(format string, args ...any) string { return Current().sprintf(format, args...) }
+func Sprintf(format string, args ...any) string { return Deferf(format, args...).In(Current()) }
 
 // Message is a text whose language is chosen when it is shown. It is for tables, which are made before the language
 // is known, and for a text that has readers in both languages.
@@ -51,7 +47,19 @@ func Deferf(format string, args ...any) Message {
 }
 
 // In implements Translatable.
-func (m Message) In(l Language) string { return l.sprintf(m.format, m.args...) }
+func (m Message) In(l Language) string {
+	if l == Russian {
+		return russianf(l.Translate(m.format), m.args)
+	}
+	args := slices.Clone(m.args)
+	for i, arg := range args {
+		// Any other value is English as it is, but an error prints in the language of the process.
+		if err, ok := arg.(*messageError); ok {
+			args[i] = err.In(l)
+		}
+	}
+	return fmt.Sprintf(strings.ReplaceAll(l.Translate(m.format), "%w", "%v"), args...)
+}
 
 // String is the message in English.
 func (m Message) String() string { return m.In(English) }
@@ -62,16 +70,16 @@ func Errorf(format string, args ...any) error {
 }
 
 type messageError struct {
-	message Message
-	// plain holds the English text and what it wraps.
+	Message
+	// plain is fmt's own error, which holds the causes.
 	plain error
 }
 
 func (e *messageError) Error() string {
-	if l := Current(); l != English {
-		return e.message.In(l)
+	if Current() == English {
+		return e.plain.Error()
 	}
-	return e.plain.Error()
+	return e.In(Russian)
 }
 
 func (e *messageError) Unwrap() error { return e.plain }

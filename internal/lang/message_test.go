@@ -66,8 +66,17 @@ func TestAnErrorIsTranslatedWhenPrintedAndKeepsItsCauses(t *testing.T) {
 	if wrapped.Error() != "не прочитать: закрыто" || !errors.Is(wrapped, sentinel) || errors.Is(wrapped, Errorf("it is closed")) {
 		t.Errorf("in Russian it is %q", wrapped)
 	}
+	if got := Deferf("%v", wrapped).In(English); got != "cannot read: it is closed" {
+		t.Errorf("for an English reader it is %q", got)
+	}
 	_, err := os.Open("absent")
 	if err = Errorf("cannot read: %w", err); !strings.HasSuffix(err.Error(), "absent: нет такого файла") || !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the system's error is %q", err)
+	}
+}
+
+func TestAHintIsNeverShown(t *testing.T) {
+	if got := Text("table|in") + Sprintf("row| %s", "a|b") + Text("| a |"); got != "in a|b| a |" {
+		t.Errorf("got %q", got)
 	}
 }

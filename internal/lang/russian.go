@@ -18,14 +18,6 @@ var catalogue = func() map[string]string { return nil }
 // SetCatalogue gives the Russian for each message. Package russian calls it as the program starts.
 func SetCatalogue(load func() map[string]string) { catalogue = load }
 
-func (l Language) translation(message string) (string, bool) {
-	if l != Russian {
-		return "", false
-	}
-	translation, ok := catalogue()[message]
-	return translation, ok
-}
-
 // directive matches a verb of fmt, or the forms of a word that follows a number: %d {шаг|шага|шагов}.
 var directive = regexp.MustCompile(`%[-+# 0-9.]*(?:\[(\d+)\])?([a-zA-Z%])|\{([^{|}]*)\|([^{|}]*)\|([^{|}]*)\}`)
 
