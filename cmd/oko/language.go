@@ -39,7 +39,8 @@ func (c *cli) chooseLanguage(args []string) error {
 
 	var err error
 	language := cmp.Or(settings.Lang, lang.OfLocale(c.getenv))
-	if name, ok := given["lang"]; ok {
+	// While a shell is completing it, the value is half typed.
+	if name, ok := given["lang"]; ok && !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		err = language.UnmarshalText([]byte(name))
 	}
 	lang.Use(language)
