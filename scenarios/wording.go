@@ -16,9 +16,7 @@ type wording struct{ language lang.Language }
 
 func (w wording) say(part string) string { return w.language.Translate(part) }
 
-func (w wording) sayf(format string, args ...any) string {
-	return lang.Deferf(format, args...).In(w.language)
-}
+func (w wording) sayf(format string, args ...any) string { return w.language.Sprintf(format, args...) }
 
 func (w wording) all(parts ...string) string      { return joinPresent(parts, " "+w.say("and")+" ") }
 func (w wording) clause(lead, text string) string { return when(text != "", w.say(lead)+" "+text) }

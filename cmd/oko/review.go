@@ -167,8 +167,6 @@ func (c *cli) critic(f *reviewFlags, settings config.Config) (critic *review.Cri
 	return critic, errors.Join(err, rulesErr)
 }
 
-var severityWords = lang.Words[findings.Severity]{"error", "warning", "note"}
-
 // printReviewed keeps standard output clean for JSON.
 func (c *cli) printReviewed(subject findings.Subject, found []findings.Finding, asJSON bool) {
 	out, name := c.stdout, excerpt.Line(subject.Image, 500)
@@ -176,7 +174,7 @@ func (c *cli) printReviewed(subject findings.Subject, found []findings.Finding, 
 		out = c.stderr
 	}
 	for _, f := range found {
-		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", name, severityWords.In(lang.Current(), f.Severity), excerpt.Line(f.Message, 5000)) // the files have it too
+		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", name, f.Severity.In(lang.Current()), excerpt.Line(f.Message, 5000)) // the files have it too
 	}
 	for remark := range strings.Lines(subject.Remark) {
 		_, _ = fmt.Fprintf(out, "%s: %s\n", name, excerpt.Line(remark, 5000))

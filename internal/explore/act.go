@@ -9,17 +9,18 @@ import (
 	"oko/desktop"
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
 
 var (
 	// errSpent ends a walk whose time or steps have run out.
-	errSpent = errors.New("the budget is spent")
+	errSpent = lang.Errorf("the budget is spent")
 	// errMissed means that the screen does not show what a step is for. The walk goes on.
-	errMissed = errors.New("the target is not on the screen")
+	errMissed = lang.Errorf("the target is not on the screen")
 	// errStuck asks for a fresh start of the application.
-	errStuck = errors.New("there is no way back from this screen")
+	errStuck = lang.Errorf("there is no way back from this screen")
 )
 
 // isMiss reports whether an error concerns one step only.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/serverrun"
 	"oko/scenarios"
 )
@@ -74,7 +75,7 @@ func (w *walker) consultBase(ctx context.Context) error {
 	w.base.consulted = true
 	objects, err := w.base.objects(ctx)
 	if err != nil {
-		return w.without(ctx, "metadata", err)
+		return w.without(ctx, lang.Text("metadata"), err)
 	}
 	w.Objects = objects
 	for _, o := range objects {
@@ -112,7 +113,7 @@ func (w *walker) askForCommands(ctx context.Context, s *screen) error {
 	results, err := w.work.Session.TestClient.Run(ctx, []scenarios.Step{{Action: scenarios.InspectCommandInterface}})
 	var nodes []struct{ Type, Title string }
 	if err == nil && len(results) == 0 {
-		err = errors.New("TestClient gave no result")
+		err = lang.Errorf("TestClient gave no result")
 	}
 	if err == nil && !results[0].Passed {
 		err = errors.New(results[0].Error)
@@ -121,7 +122,7 @@ func (w *walker) askForCommands(ctx context.Context, s *screen) error {
 		err = json.Unmarshal(results[0].Actual, &nodes)
 	}
 	if err != nil {
-		return w.without(ctx, "the command interface", err)
+		return w.without(ctx, lang.Text("the command interface"), err)
 	}
 	for _, node := range nodes {
 		kind := strings.ToLower(node.Type)
@@ -157,7 +158,7 @@ func (w *walker) freshErrors(ctx context.Context, urgent bool) ([]string, error)
 		if ctx.Err() == nil {
 			b.events = nil
 		}
-		return nil, w.without(ctx, "the event log", err)
+		return nil, w.without(ctx, lang.Text("the event log"), err)
 	}
 	b.nextPoll = time.Now().Add(9 * time.Since(began))
 	var fresh []string

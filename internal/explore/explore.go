@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"oko/internal/findings"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/report"
 	"oko/internal/runner"
@@ -94,11 +94,11 @@ func (o Options) check(s runner.Setup) (*earlier, error) {
 		is   bool
 		text string
 	}{
-		{o.MaxSteps < 0 || o.MaxTokens < 0 || o.Slow < 0, "--max-steps, --max-tokens and --slow cannot be below zero"},
-		{o.Goal != "" && strings.TrimSpace(o.Goal) == "", "the goal is empty"},
-		{o.Goal != "" && len(o.Providers) == 0, "--goal needs a model"},
-		{o.Resume && o.Previous+s.Out == "", "--resume needs the earlier walk's folder, as --out or --previous"},
-		{slices.ContainsFunc(slices.Concat(o.Include, o.Exclude), func(text string) bool { return plain(text) == "" }), "an entry of --include or --exclude is empty"},
+		{o.MaxSteps < 0 || o.MaxTokens < 0 || o.Slow < 0, lang.Text("--max-steps, --max-tokens and --slow cannot be below zero")},
+		{o.Goal != "" && strings.TrimSpace(o.Goal) == "", lang.Text("the goal is empty")},
+		{o.Goal != "" && len(o.Providers) == 0, lang.Text("--goal needs a model")},
+		{o.Resume && o.Previous+s.Out == "", lang.Text("--resume needs the earlier walk's folder, as --out or --previous")},
+		{slices.ContainsFunc(slices.Concat(o.Include, o.Exclude), func(text string) bool { return plain(text) == "" }), lang.Text("an entry of --include or --exclude is empty")},
 	} {
 		if problem.is {
 			problems = append(problems, errors.New(problem.text))
@@ -110,13 +110,13 @@ func (o Options) check(s runner.Setup) (*earlier, error) {
 	}
 	old, err := load(dir, o.Resume)
 	if target := s.Vault.Mask(s.Target.String()); err == nil && old.Target != target && o.Previous == "" {
-		err = fmt.Errorf("it is of %s, and this is %s; --previous takes it nevertheless", old.Target, target)
+		err = lang.Errorf("it is of %s, and this is %s; --previous takes it nevertheless", old.Target, target)
 	}
 	switch {
 	case err == nil:
 		return old, nil
 	case o.Resume || o.Previous != "":
-		return nil, fmt.Errorf("cannot use the earlier walk in %s: %w", dir, err)
+		return nil, lang.Errorf("cannot use the earlier walk in %s: %w", dir, err)
 	}
 	return nil, nil
 }

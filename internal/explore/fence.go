@@ -35,29 +35,24 @@ const (
 	left        reason = "left"
 )
 
-var reasons = map[reason][2]string{
-	writes:      {"may change data or settings", "может изменить данные или настройки"},
-	deletes:     {"may delete data", "может удалить данные"},
-	quits:       {"would end the program", "завершит программу"},
-	prints:      {"would print", "отправит на печать"},
-	leaves:      {"leads out of the program, to help, files or the network", "ведёт из программы: к справке, файлам или в сеть"},
-	excluded:    {"is on the exclude list", "в списке исключений"},
-	notIncluded: {"is not on the include list", "не входит в список включений"},
-	noWrites:    {"needs --allow-writes", "требует --allow-writes"},
-	needless:    {"would add nothing to what was tried", "ничего не добавит к проверенному"},
-	unavailable: {"is greyed out", "недоступна"},
-	refused:     {"was refused by the write guard", "отклонена защитой от записи"},
-	lost:        {"could not be reached again", "не удалось найти повторно"},
-	tooDeep:     {"lies too deep", "лежит слишком глубоко"},
-	left:        {"was left for a later walk", "оставлена для следующего обхода"},
+var reasons = map[reason]lang.Message{
+	writes:      lang.Deferf("may change data or settings"),
+	deletes:     lang.Deferf("may delete data"),
+	quits:       lang.Deferf("would end the program"),
+	prints:      lang.Deferf("would print"),
+	leaves:      lang.Deferf("leads out of the program, to help, files or the network"),
+	excluded:    lang.Deferf("is on the exclude list"),
+	notIncluded: lang.Deferf("is not on the include list"),
+	noWrites:    lang.Deferf("needs --allow-writes"),
+	needless:    lang.Deferf("would add nothing to what was tried"),
+	unavailable: lang.Deferf("is greyed out"),
+	refused:     lang.Deferf("was refused by the write guard"),
+	lost:        lang.Deferf("could not be reached again"),
+	tooDeep:     lang.Deferf("lies too deep"),
+	left:        lang.Deferf("was left for a later walk"),
 }
 
-func (r reason) in(l lang.Language) string {
-	if l == lang.Russian {
-		return reasons[r][1]
-	}
-	return reasons[r][0]
-}
+func (r reason) in(l lang.Language) string { return reasons[r].In(l) }
 
 // lasting reports whether a later walk, with other options, would have this reason too.
 func (r reason) lasting() bool { return r == unavailable || r == refused || r == needless }
@@ -146,11 +141,11 @@ func (f fence) Admit(ctx context.Context, step scenarios.Step, frame *image.RGBA
 			why = writes
 		}
 		if why != "" {
-			return &executor.RefusedError{Reason: "«" + caption + "» " + why.in(lang.English)}
+			return &executor.RefusedError{Reason: lang.Sprintf("«%s» %s", caption, reasons[why])}
 		}
 	}
 	if keys, _ := scenarios.ParseChord(step.Key); slices.Contains(forbiddenChords, strings.Join(keys, "+")) {
-		return &executor.RefusedError{Reason: "the key " + step.Key + " quits, prints or opens help"}
+		return &executor.RefusedError{Reason: lang.Sprintf("the key %s quits, prints or opens help", step.Key)}
 	}
 	if err := guard.New(f.work.Reader, f.risk).Admit(ctx, step, frame); err != nil {
 		return err

@@ -51,7 +51,7 @@ func (w *walker) steer(ctx context.Context) error {
 	case reason.Type == modelGaveUp:
 		w.Findings = append(w.Findings, &finding{
 			Kind: opinion, Severity: findings.Warning, Key: reason.Message, Place: w.now.Name, Picture: w.freshPicture(),
-			Text: w.say("The model's opinion: %s", "Мнение модели: %s", strings.TrimPrefix(reason.Message, "the model reports a failure: ")),
+			Text: w.say("The model's opinion: %s", strings.TrimPrefix(reason.Message, "the model reports a failure: ")),
 		})
 		w.storing = errors.Join(w.storing, w.store(w.Findings[len(w.Findings)-1].Picture, w.now.frame))
 	case reason.Type == "EnvironmentFailure":

@@ -3,10 +3,11 @@ package explore
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // earlier is a finished walk. Its pictures are in memory, since this walk may take over its folder.
@@ -30,7 +31,7 @@ func load(dir string, withPictures bool) (*earlier, error) {
 		err = e.check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a map of this version of Oko: %w", mapFile, err)
+		return nil, lang.Errorf("%s is not a map of this version of Oko: %w", mapFile, err)
 	}
 	var names []string
 	for _, s := range e.Screens {
@@ -51,18 +52,18 @@ func load(dir string, withPictures bool) (*earlier, error) {
 func (a *atlas) check() error {
 	exists := func(id int) bool { return id >= 0 && id < len(a.Screens) }
 	if a.Version != atlasVersion {
-		return fmt.Errorf("its version is %d", a.Version)
+		return lang.Errorf("its version is %d", a.Version)
 	}
 	for i, s := range a.Screens {
 		if s == nil || s.ID != i || !pictureName.MatchString(s.Picture) || slices.ContainsFunc(s.Moves, func(m *move) bool { return m == nil || m.To != nil && !exists(*m.To) }) ||
 			s.Parent < 0 || s.Parent >= max(i, 1) || i > 0 && (s.Via < 0 || s.Via >= len(a.Screens[s.Parent].Moves)) {
-			return fmt.Errorf("screen %d is damaged", i)
+			return lang.Errorf("screen %d is damaged", i)
 		}
 	}
 	if slices.ContainsFunc(a.Findings, func(f *finding) bool {
 		return f == nil || !pictureName.MatchString(f.Picture) || f.Ways != nil && len(f.Ways) == 0 || f.Saves != nil && !exists(f.Saves.Screen)
 	}) || slices.ContainsFunc(a.Made, func(m *made) bool { return m == nil || !exists(m.Screen) || !tagName.MatchString(m.Tag) }) {
-		return errors.New("its findings are damaged")
+		return lang.Errorf("its findings are damaged")
 	}
 	return nil
 }
@@ -86,44 +87,42 @@ func (w *walker) resume(e *earlier) (err error) {
 // changesSince says in words how the application differs from an earlier walk's. Something is gone only if this
 // walk has been everywhere that the earlier one was.
 func (w *walker) changesSince(old *atlas) (changes []string) {
-	add := func(english, russian string, args ...any) {
-		changes = append(changes, w.say(english, russian, args...))
-	}
+	add := func(change string) { changes = append(changes, change) }
 	for _, s := range w.Screens {
 		was := old.counterpart(w.atlas, s)
 		if was == nil {
 			if old.Complete || old.tried(w.atlas, s) {
-				add("New screen: %s", "Новый экран: %s", w.label(s))
+				add(w.say("New screen: %s", w.label(s)))
 			} else {
-				add("Reached for the first time: %s", "Впервые открыт: %s", w.label(s))
+				add(w.say("Reached for the first time: %s", w.label(s)))
 			}
 			continue
 		}
 		if came := s.missing(was.shape); len(came) > 0 {
-			add("%s now has «%s»", "%s: появилось «%s»", w.label(s), strings.Join(came, "», «"))
+			add(w.say("%s now has «%s»", w.label(s), strings.Join(came, "», «")))
 		}
 		if went := was.missing(s.shape); len(went) > 0 {
-			add("%s no longer has «%s»", "%s: исчезло «%s»", w.label(s), strings.Join(went, "», «"))
+			add(w.say("%s no longer has «%s»", w.label(s), strings.Join(went, "», «")))
 		}
 	}
 	whole := w.Complete && len(w.include)+len(w.exclude) == 0
 	for _, was := range old.Screens {
 		if w.counterpart(old, was) == nil && (whole || w.tried(old, was)) {
-			add("Screen gone: %s", "Экран исчез: %s", old.label(was))
+			add(w.say("Screen gone: %s", old.label(was)))
 		}
 	}
 	for _, f := range w.Findings {
 		if !slices.ContainsFunc(old.Findings, f.is) {
-			add("New finding: %s", "Новая находка: %s", f.Text)
+			add(w.say("New finding: %s", f.Text))
 		}
 	}
 	for _, f := range old.Findings {
 		switch {
 		case slices.ContainsFunc(w.Findings, f.is), f.Ways == nil:
 		case whole && (f.Saves == nil || w.options.AllowWrites):
-			add("No longer found: %s", "Больше не найдено: %s", f.Text)
+			add(w.say("No longer found: %s", f.Text))
 		default:
-			add("Not seen by this partial walk: %s", "Не встретилось в этом неполном обходе: %s", f.Text)
+			add(w.say("Not seen by this partial walk: %s", f.Text))
 		}
 	}
 	return changes

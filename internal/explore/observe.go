@@ -61,19 +61,19 @@ type finding struct {
 
 func excerptOf(text string) string { return excerpt.Line(text, 80) }
 
-func (w *walker) say(english, russian string, args ...any) string {
-	return w.work.Config.Lang.Sprintf(english, russian, args...)
+func (w *walker) say(format string, args ...any) string {
+	return w.work.Config.Lang.Sprintf(format, args...)
 }
 
 // describe names a move for people.
 func (w *walker) describe(m *move) string {
 	switch m.Kind {
 	case openRow:
-		return w.say("opening a row", "открытие строки")
+		return w.say("opening a row")
 	case choose:
-		return w.say("choosing «%s»", "выбор «%s»", m.Caption)
+		return w.say("choosing «%s»", m.Caption)
 	case probeRow:
-		return w.say("going along a new row", "обход новой строки")
+		return w.say("going along a new row")
 	case saveTrial:
 		return trial(m.Caption).in(w.work.Config.Lang)
 	}
@@ -169,7 +169,7 @@ func (w *walker) noteLogged(logged []string, steps []scenarios.Step) {
 		// Another user's session may have written it, so only a replay makes it an error.
 		w.note(&finding{
 			Kind: scriptError, Severity: findings.Warning, Key: text, Logged: text,
-			Text: w.say("A script error is in the event log", "Ошибка в журнале регистрации"),
+			Text: w.say("A script error is in the event log"),
 		}, steps, w.now.frame)
 	}
 }
@@ -186,14 +186,14 @@ func (w *walker) noteDead(steps []scenarios.Step) {
 	a.move.Faulty = true
 	w.note(&finding{
 		Kind: deadCommand, Severity: findings.Warning, Key: w.commandKey(), Box: a.target.Box, Promised: w.oneC && showing.begin(a.move.Caption),
-		Text: w.say("The command «%s» does nothing", "Команда «%s» ничего не делает", a.move.Caption),
+		Text: w.say("The command «%s» does nothing", a.move.Caption),
 	}, steps, a.before.frame)
 }
 
 func (w *walker) noteSlow(took time.Duration, steps []scenarios.Step) {
 	w.note(&finding{
 		Kind: slowForm, Severity: findings.Warning, Key: w.now.subject(),
-		Text: w.say("«%s» took %.1f s to appear", "«%s» открывается %.1f с", w.now.Name, took.Seconds()),
+		Text: w.say("«%s» took %.1f s to appear", w.now.Name, took.Seconds()),
 	}, steps, w.now.frame)
 }
 
@@ -211,13 +211,13 @@ func deathOf(err error) findings.Kind {
 }
 
 func (w *walker) noteDeath(kind findings.Kind, cause error) {
-	f := &finding{Kind: kind, Severity: findings.Error, Text: w.say("The application stopped responding", "Приложение перестало отвечать")}
+	f := &finding{Kind: kind, Severity: findings.Error, Text: w.say("The application stopped responding")}
 	switch {
 	case errors.Is(cause, executor.ErrClosed):
 		// The command may be there to quit.
-		f.Severity, f.Text = findings.Warning, w.say("The application closed", "Приложение закрылось")
+		f.Severity, f.Text = findings.Warning, w.say("The application closed")
 	case kind == crashed:
-		f.Text = w.say("The application crashed: %s", "Приложение аварийно завершилось: %s", cause.Error())
+		f.Text = w.say("The application crashed: %s", cause.Error())
 	}
 	if w.attempt == nil {
 		// It died on the way to a move, so the whole trail stands for one.

@@ -69,8 +69,8 @@ func (w *walker) conclude(old *atlas) (findings.Report, error) {
 	}
 	mask := w.work.Vault.MaskReading
 	r := findings.Report{
-		Name: w.say("Exploration of %s", "Обход: %s", w.Target), Lang: w.work.Config.Lang, Began: w.began, Duration: time.Since(w.began),
-		Links: []findings.Link{{Text: mapFile, File: mapFile}, {Text: w.say("every step", "все шаги"), File: stepsPage}},
+		Name: w.say("Exploration of %s", w.Target), Lang: w.work.Config.Lang, Began: w.began, Duration: time.Since(w.began),
+		Links: []findings.Link{{Text: mapFile, File: mapFile}, {Text: w.say("every step"), File: stepsPage}},
 	}
 	problems := []error{w.storing}
 	for _, f := range w.Findings {
@@ -78,7 +78,7 @@ func (w *walker) conclude(old *atlas) (findings.Report, error) {
 		if f.Ways != nil {
 			path := strings.TrimSuffix(f.Picture, ".png") + "-" + string(f.Kind) + ".yaml"
 			problems = append(problems, w.storeScenario(w.fileOf(f, path)))
-			shown.Links = []findings.Link{{Text: w.say("The scenario: %s", "Сценарий: %s", path), File: path}}
+			shown.Links = []findings.Link{{Text: w.say("The scenario: %s", path), File: path}}
 		}
 		r.Findings, r.Subjects = append(r.Findings, shown), append(r.Subjects, findings.Subject{Image: f.Picture, Title: mask(f.Place)})
 	}
@@ -98,7 +98,7 @@ func (w *walker) conclude(old *atlas) (findings.Report, error) {
 	var changes []string
 	if old != nil {
 		changes = w.changesSince(old)
-		r.Facts = append(r.Facts, w.say("Changes since the earlier walk: %d", "Изменений с прошлого обхода: %d", len(changes)))
+		r.Facts = append(r.Facts, w.say("Changes since the earlier walk: %d", len(changes)))
 	}
 	for _, texts := range append(slices.Collect(maps.Values(t.skipped)), changes, r.Facts) {
 		for i, text := range texts {
@@ -115,19 +115,19 @@ func (w *walker) conclude(old *atlas) (findings.Report, error) {
 func (w *walker) tell(f *finding) string {
 	text := f.Text
 	if f.Logged != "" {
-		text += w.say(". The event log says: %s", ". В журнале регистрации: %s", excerpt.Line(f.Logged, 600))
+		text += w.say(". The event log says: %s", excerpt.Line(f.Logged, 600))
 	}
 	if f.Place != "" {
-		text += w.say(". Where: %s", ". Где: %s", f.Place)
+		text += w.say(". Where: %s", f.Place)
 	}
 	switch {
 	case f.Ways == nil:
 	case f.Replay == confirmed:
-		text += w.say(". Confirmed by a replay; steps: %d", ". Подтверждено повтором; шагов: %d", len(f.Ways[0]))
+		text += w.say(". Confirmed by a replay; steps: %d", len(f.Ways[0]))
 	case f.Replay == notRepeated:
-		text += w.say(". It did not happen again in a replay", ". При повторе не воспроизвелось")
+		text += w.say(". It did not happen again in a replay")
 	default:
-		text += w.say(". It has not been replayed", ". Повтор не выполнялся")
+		text += w.say(". It has not been replayed")
 	}
 	return text + "."
 }
@@ -137,27 +137,26 @@ func (w *walker) facts(t tally, smoke int) []string {
 	for _, moves := range t.skipped {
 		skipped += len(moves)
 	}
-	facts := []string{w.say("Screens: %d; commands tried: %d, skipped: %d; steps: %d; starts of the application: %d",
-		"Экранов: %d; команд проверено: %d, пропущено: %d; шагов: %d; запусков приложения: %d", len(w.Screens), t.tried, skipped-waiting, w.steps, w.starts)}
+	facts := []string{w.say("Screens: %d; commands tried: %d, skipped: %d; steps: %d; starts of the application: %d", len(w.Screens), t.tried, skipped-waiting, w.steps, w.starts)}
 	if len(w.Objects) > 0 {
-		facts = append(facts, w.say("Objects of the configuration reached: %d of %d", "Открыто объектов конфигурации: %d из %d", len(w.Objects)-len(w.unreached()), len(w.Objects)))
+		facts = append(facts, w.say("Objects of the configuration reached: %d of %d", len(w.Objects)-len(w.unreached()), len(w.Objects)))
 	}
 	if waiting > 0 {
-		facts = append(facts, w.say("The walk is not finished; commands left: %d. --resume goes on with them", "Обход не закончен; осталось команд: %d. Продолжить: --resume", waiting))
+		facts = append(facts, w.say("The walk is not finished; commands left: %d. --resume goes on with them", waiting))
 	}
 	if len(w.include) > 0 && !slices.ContainsFunc(w.Screens, func(s *screen) bool {
 		return w.include.match(s.Name) || s.ID != 0 && w.include.match(w.via(s).Caption, w.via(s).Detail)
 	}) {
-		facts = append(facts, w.say("No screen that was reached matches --include", "Ни один открытый экран не подходит под --include"))
+		facts = append(facts, w.say("No screen that was reached matches --include"))
 	}
 	if len(w.Made) > 0 {
 		marked := len(slices.DeleteFunc(slices.Clone(w.Made), func(m *made) bool { return !m.Marked }))
-		facts = append(facts, w.say("Objects saved: %d, marked for deletion: %d", "Объектов записано: %d, помечено на удаление: %d", len(w.Made), marked))
+		facts = append(facts, w.say("Objects saved: %d, marked for deletion: %d", len(w.Made), marked))
 	}
 	for _, what := range w.lacking {
-		facts = append(facts, w.say("Done without %s", "Недоступно: %s", excerpt.Line(what, 300)))
+		facts = append(facts, w.say("Done without %s", excerpt.Line(what, 300)))
 	}
-	return append(facts, w.say("Smoke scenarios: %d, in %s", "Дымовых сценариев: %d, в %s", smoke, w.work.Folder.Path(smokeDir)))
+	return append(facts, w.say("Smoke scenarios: %d, in %s", smoke, w.work.Folder.Path(smokeDir)))
 }
 
 func (w *walker) unreached() (names []string) {
@@ -176,7 +175,7 @@ func (w *walker) text(r findings.Report) string {
 		lines = append(lines, fmt.Sprintf("%-7s %s: %s", f.Severity, f.Kind, excerpt.Line(f.Message, 600)))
 	}
 	if len(lines) == 0 {
-		lines = append(lines, w.say("Nothing was found", "Ничего не найдено"))
+		lines = append(lines, w.say("Nothing was found"))
 	}
 	lines = append(lines, r.Facts...)
 	for _, change := range w.changes {

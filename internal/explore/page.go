@@ -35,19 +35,19 @@ func (w *walker) sections(t tally, changes []string) (all []findings.Section, er
 		all = append(all, findings.Section{Title: title, HTML: template.HTML(html.String())})
 	}
 	if len(changes) > 0 {
-		add(w.say("Changes since the earlier walk", "Изменения с прошлого обхода"), "list", changes)
+		add(w.say("Changes since the earlier walk"), "list", changes)
 	}
 	var groups []group
 	for _, why := range slices.Sorted(maps.Keys(t.skipped)) {
 		groups = append(groups, group{why.in(w.work.Config.Lang), t.skipped[why]})
 	}
 	if names := w.unreached(); len(names) > 0 {
-		groups = append(groups, group{w.say("objects that were not reached", "объекты, которые не открывались"), names})
+		groups = append(groups, group{w.say("objects that were not reached"), names})
 	}
 	if len(groups) > 0 {
-		add(w.say("What was not tried, and why", "Что не проверено и почему"), "coverage", groups)
+		add(w.say("What was not tried, and why"), "coverage", groups)
 	}
-	add(w.say("Map", "Карта"), "map", w.cards())
+	add(w.say("Map"), "map", w.cards())
 	return all, err
 }
 

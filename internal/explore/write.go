@@ -31,13 +31,13 @@ var trials = []trial{emptyTrial, requiredTrial, ordinaryTrial, boundaryTrial}
 func (t trial) in(l lang.Language) string {
 	switch t {
 	case emptyTrial:
-		return l.Sprintf("saving it empty", "запись без заполнения")
+		return l.Sprintf("saving it empty")
 	case requiredTrial:
-		return l.Sprintf("saving the required values", "запись обязательных значений")
+		return l.Sprintf("saving the required values")
 	case ordinaryTrial:
-		return l.Sprintf("saving ordinary values", "запись обычных значений")
+		return l.Sprintf("saving ordinary values")
 	}
-	return l.Sprintf("saving boundary values", "запись граничных значений")
+	return l.Sprintf("saving boundary values")
 }
 
 // tagStart begins every tag.
@@ -218,8 +218,7 @@ func (w *walker) sweep(ctx context.Context) {
 		if !object.Marked {
 			w.Findings = append(w.Findings, &finding{
 				Kind: leftBehind, Severity: findings.Warning, Key: object.Tag, Picture: form.Picture, Place: w.label(form) + " › " + object.Trial.in(w.work.Config.Lang),
-				Text: w.say("An object may have been saved and is not marked for deletion. Its texts, if any, begin with %s",
-					"Объект мог быть записан и не помечен на удаление. Его строки, если они есть, начинаются с %s", object.Tag),
+				Text: w.say("An object may have been saved and is not marked for deletion. Its texts, if any, begin with %s", object.Tag),
 			})
 		}
 	}

@@ -4,6 +4,8 @@ package findings
 import (
 	"encoding/json"
 	"image"
+
+	"oko/internal/lang"
 )
 
 // Severity is how much a finding weighs. What is uncertain is not an Error.
@@ -15,6 +17,11 @@ const (
 	Warning Severity = "warning"
 	Note    Severity = "note"
 )
+
+var severityWords = lang.Words[Severity]{Error, Warning, Note}
+
+// In implements lang.Translatable. Files always hold the English.
+func (s Severity) In(l lang.Language) string { return severityWords.In(l, s) }
 
 var severities = []Severity{Error, Warning, Note}
 

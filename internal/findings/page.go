@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/verdict"
 )
@@ -45,36 +44,29 @@ type mark struct {
 	Tag image.Rectangle
 }
 
-// Say chooses a text by the report's language.
-func (p page) Say(english, russian string) string {
-	if p.Lang == lang.Russian {
-		return russian
-	}
-	return english
-}
+// Say translates to the report's language.
+func (p page) Say(message string) string { return p.Lang.Translate(message) }
 
 // Count is the number of findings of a severity.
 func (p page) Count(s Severity) int { return Count(p.Findings, s) }
 
 // Took is the duration, rounded.
-func (p page) Took() time.Duration { return p.Duration.Round(100 * time.Millisecond) }
+func (p page) Took() string { return p.Lang.Sprintf("%s", p.Duration.Round(100*time.Millisecond)) }
 
 // Weight names a severity.
-func (p page) Weight(s Severity) string {
-	return p.Say(string(s), map[Severity]string{Error: "ошибка", Warning: "предупреждение", Note: "замечание"}[s])
-}
+func (p page) Weight(s Severity) string { return s.In(p.Lang) }
 
 // Meaning says what the verdict rests on.
 func (p page) Meaning() string {
 	switch {
 	case p.Status() == verdict.Failed:
-		return p.Say("Errors were found", "Найдены ошибки")
+		return p.Say("Errors were found")
 	case p.Reason != nil:
-		return p.Say("The work was not finished", "Работа не завершена")
+		return p.Say("The work was not finished")
 	case len(p.Findings) > 0:
-		return p.Say("No error was found; something is worth a look", "Ошибок не найдено, но есть на что посмотреть")
+		return p.Say("No error was found; something is worth a look")
 	}
-	return p.Say("Nothing was found", "Ничего не найдено")
+	return p.Say("Nothing was found")
 }
 
 func (r Report) writePage(folder *report.Folder, groups []group) error {

@@ -20,7 +20,7 @@ func opensMenu(m move) bool { return m.Action == scenarios.Scroll || onlyOf(menu
 // judgeAdded says why steps may not stand before the target, or is nil. They may only uncover it.
 func (l loss) judgeAdded(ctx context.Context, reader executor.Reader, added []move, target move) error {
 	if len(added) > maxAdded {
-		return refuse(addsWork, "more than %d added steps are a new plan, not a repair", "больше %d добавленных шагов — это новый план, а не исправление", maxAdded)
+		return refuse(addsWork, "more than %d added steps are a new plan, not a repair", maxAdded)
 	}
 	for i, m := range added {
 		next := target
@@ -49,7 +49,7 @@ func (l loss) judgeAdded(ctx context.Context, reader executor.Reader, added []mo
 		// A menu hides what is under it only while it is open.
 		wanted := step.Exists == nil || *step.Exists
 		if was.Found != wanted && now.Found == wanted && slices.ContainsFunc(added, func(m move) bool { return !opensMenu(m) }) {
-			return refuse(fakesCheck, "the added steps alone would make the check of step %d true", "проверка шага %d выполнилась бы от одних добавленных шагов", i+1)
+			return refuse(fakesCheck, "the added steps alone would make the check of step %d true", i+1)
 		}
 	}
 	return nil
@@ -60,24 +60,23 @@ func (l loss) judgeOpener(m, target move) error {
 	dialog, open := meaning.Front(m.scene)
 	switch {
 	case open && (dialog.Message || dialog.IsFault()):
-		return refuse(hidesDialog, "an added step would close the dialog «%s»", "добавленный шаг закрыл бы диалог «%s»", dialog.Words())
+		return refuse(hidesDialog, "an added step would close the dialog «%s»", dialog.Words())
 	case m.Action == scenarios.Scroll:
 		return nil
 	case m.Action != scenarios.Click || m.Button == nil || e.Caption == "":
-		return refuse(addsWork, "an added step may only open a tab, a group or a menu, and this one does not: %s",
-			"добавленный шаг может лишь открыть вкладку, группу или меню, а этот — нет: %s", m.Step)
+		return refuse(addsWork, "an added step may only open a tab, a group or a menu, and this one does not: %s", m.Step)
 	case meaning.Of(e.Caption) > meaning.Harmless:
-		return refuse(addsWrite, "the added step «%s» may write or delete", "добавленный шаг «%s» может записать или удалить данные", e.Caption)
+		return refuse(addsWrite, "the added step «%s» may write or delete", e.Caption)
 	case slices.ContainsFunc(m.scene.Elements, func(other perception.Element) bool {
 		return !other.Covered && other.Role == target.element.Role && other.Caption == target.element.Caption && other.Box == target.element.Box
 	}):
-		return refuse(addsWork, "the target was in reach without «%s»", "цель была доступна и без «%s»", e.Caption)
+		return refuse(addsWork, "the target was in reach without «%s»", e.Caption)
 	case opensMenu(m):
 		return nil
 	case e.Role != perception.Tab && len(senseOf(e.Caption).commands) > 0, acted != nil && names(cmp.Or(acted.Step.Button, acted.Step.Element), m.Button):
-		return refuse(addsWork, "«%s» is a command, and an added step may only uncover the target", "«%s» — команда, а добавленный шаг может лишь открыть путь к цели", e.Caption)
+		return refuse(addsWork, "«%s» is a command, and an added step may only uncover the target", e.Caption)
 	case l.followsWrite():
-		return refuse(addsWork, "the step before may have failed to write, and «%s» would lead away from that", "предыдущий шаг мог не записать данные, а «%s» увело бы от этого", e.Caption)
+		return refuse(addsWork, "the step before may have failed to write, and «%s» would lead away from that", e.Caption)
 	}
 	return nil
 }
@@ -95,12 +94,12 @@ func (l loss) judgeEffect(m move, next perception.Scene) error {
 	}); i >= 0 && !navigating && !slices.ContainsFunc(next.Elements, func(e perception.Element) bool {
 		return e.Box == m.scene.Elements[i].Box && perception.SameText(e.Caption, m.scene.Elements[i].Caption)
 	}) {
-		return refuse(addsWork, "«%s» leaves the form to which the step before has led", "«%s» уводит с формы, на которую привёл предыдущий шаг", m.element.Caption)
+		return refuse(addsWork, "«%s» leaves the form to which the step before has led", m.element.Caption)
 	}
 	was := valuesOf(m.scene)
 	for name, value := range valuesOf(next) {
 		if old, shown := was[name]; shown && old != value {
-			return refuse(fakesCheck, "the added step «%s» changes «%s»", "добавленный шаг «%s» меняет «%s»", m.element.Caption, name)
+			return refuse(fakesCheck, "the added step «%s» changes «%s»", m.element.Caption, name)
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package heal
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,12 +11,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"oko/internal/lang"
 	"oko/internal/wholefile"
 	"oko/scenarios"
 )
 
 // ErrChanged means that a file is no longer what a repair was proved on.
-var ErrChanged = errors.New("the file has changed since it was healed")
+var ErrChanged = lang.Errorf("the file has changed since it was healed")
 
 // files keeps parallel workers from editing one file at once.
 var files sync.Mutex
@@ -39,7 +39,7 @@ func (h *healer) describe() error {
 	}
 	now, err := scenarios.Load(h.File.Path)
 	if err != nil || !reflect.DeepEqual(now.Scenario(h.Item), h.scenario) {
-		return stop("%s has changed during the run", "файл %s изменился во время запуска", path)
+		return stop("%s has changed during the run", path)
 	}
 	edited, err := scenarios.Edit(path, content, place, h.changes())
 	if err != nil {
@@ -53,7 +53,7 @@ func (h *healer) describe() error {
 		return nil
 	}
 	if err := r.apply(); err != nil {
-		r.Why = h.Vault.Mask(h.Lang.Sprintf("the file was not written: %v", "файл не записан: %v", err))
+		r.Why = h.Vault.Mask(h.Lang.Sprintf("the file was not written: %v", err))
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func (r *Result) Apply() error {
 
 func (r *Result) apply() error {
 	if !r.Healed || len(r.Changes) == 0 {
-		return errors.New("there is no proved repair to apply")
+		return lang.Errorf("there is no proved repair to apply")
 	}
 	content, err := os.ReadFile(r.File)
 	if err != nil {
@@ -79,7 +79,7 @@ func (r *Result) apply() error {
 	}
 	// Replacing a file needs no leave to write it.
 	if info, err := os.Stat(r.File); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", r.File)
+		return lang.Errorf("%s is read-only", r.File)
 	}
 	edited, err := scenarios.Edit(r.File, content, r.Place, r.Changes)
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"oko/executor"
 	"oko/internal/agent"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/replay"
@@ -73,11 +74,11 @@ func (h *healer) weigh(ctx context.Context, app Application, l loss, inputs []ex
 	case err != nil || answered:
 		return r, err
 	}
-	dead := &reason{deadTarget, "«%s» changes nothing on the screen", "«%s» ничего не меняет на экране", []any{target.element.Caption}}
+	dead := &reason{deadTarget, lang.Deferf("«%s» changes nothing on the screen", target.element.Caption)}
 	if !r.guessed {
 		// This is the command, and it is broken. Whatever else does its work would hide that.
 		h.refuse(l.index, dead)
-		return r, stop(dead.english, dead.russian, dead.args...)
+		return r, dead.final()
 	}
 	return r, dead
 }
@@ -112,11 +113,11 @@ func (h *healer) ask(ctx context.Context, app Application, l loss) ([]executor.E
 	ended, known := errors.AsType[*verdict.Error](err)
 	switch {
 	case errors.As(err, new(*model.UnavailableError)):
-		return nil, stop("the model could not be asked: %v", "не удалось обратиться к модели: %v", err)
+		return nil, stop("the model could not be asked: %v", err)
 	case known && ended.Type == "StepLimit":
 		return nil, h.mayAsk(l.index)
 	case known && ended.Status == verdict.Failed && ctx.Err() == nil:
-		return nil, stop("no repair of step %d was found: %s", "исправление шага %d не найдено: %s", l.index+1, ended.Message)
+		return nil, stop("no repair of step %d was found: %s", l.index+1, ended.Message)
 	}
 	return inputs, err
 }

@@ -16,23 +16,21 @@ func (l loss) judgeCommand(e perception.Element, caption string, scene perceptio
 	dialog, open := meaning.Front(scene)
 	switch {
 	case e.Role == perception.Field || e.Role == perception.Checkbox || e.Role == perception.Cell, kin != same && l.picksValue(e):
-		return refuse(changesValue, "«%s» is data, not a command", "«%s» — это данные, а не команда", caption)
+		return refuse(changesValue, "«%s» is data, not a command", caption)
 	case meaning.Of(caption) > l.risk():
-		return refuse(addsWrite, "«%s» may write or delete, and «%s» did not", "«%s» может записать или удалить данные, а «%s» — нет", caption, old)
+		return refuse(addsWrite, "«%s» may write or delete, and «%s» did not", caption, old)
 	case kin == different, l.taken(caption):
-		return refuse(otherCommand, "«%s» is another command than «%s»", "«%s» — другая команда, не «%s»", caption, old)
+		return refuse(otherCommand, "«%s» is another command than «%s»", caption, old)
 	case kin != same && riskOf(l.step(), l.oneC) > meaning.Harmless:
-		return refuse(otherCommand, "«%s» writes, so only a caption that means the same can replace it, and «%s» is not known to",
-			"«%s» записывает данные, и заменить её может только команда с тем же смыслом; о «%s» это неизвестно", old, caption)
+		return refuse(otherCommand, "«%s» writes, so only a caption that means the same can replace it, and «%s» is not known to", old, caption)
 	case kin != same && l.followsWrite():
-		return refuse(otherCommand, "the step before may have failed to write, so «%s» cannot be taken for «%s» on a guess",
-			"предыдущий шаг мог не записать данные, поэтому «%s» нельзя наугад принять за «%s»", caption, old)
+		return refuse(otherCommand, "the step before may have failed to write, so «%s» cannot be taken for «%s» on a guess", caption, old)
 	case open && (dialog.Message || dialog.IsFault()) && (l.failure.Dialog == nil || !l.failure.Expected && (kin != same || l.step().Text != "")):
-		return refuse(hidesDialog, "«%s» would answer a dialog that the scenario does not expect", "«%s» закрыла бы диалог, которого сценарий не ждёт", caption)
+		return refuse(hidesDialog, "«%s» would answer a dialog that the scenario does not expect", caption)
 	}
 	for _, rival := range scene.Elements {
 		if kin != same && !rival.Covered && rival.Role == e.Role && kinshipOf(old, rival.Caption) == same {
-			return refuse(otherCommand, "«%s» means what «%s» did, and «%s» does not", "смысл «%[2]s» теперь у «%[1]s», а не у «%[3]s»", rival.Caption, old, caption)
+			return refuse(otherCommand, "«%s» means what «%s» did, and «%s» does not", rival.Caption, old, caption)
 		}
 	}
 	return nil

@@ -16,15 +16,15 @@ func (l loss) judgeField(target move, caption string, moved bool) error {
 	kin := kinshipOf(old, caption)
 	switch {
 	case !l.fits(e):
-		return refuse(otherField, "«%s» is not the kind of field that the step needs", "«%s» — поле не того вида, что нужен шагу", caption)
+		return refuse(otherField, "«%s» is not the kind of field that the step needs", caption)
 	case l.taken(caption):
-		return refuse(otherField, "the scenario uses «%s» as a field of its own", "поле «%s» сценарий использует само по себе", caption)
+		return refuse(otherField, "the scenario uses «%s» as a field of its own", caption)
 	case kin == same:
 		return nil
 	case siblings(senseOf(old).rest, senseOf(caption).rest), digitsOf(old) != digitsOf(caption), onlyOf(standardFields, caption):
-		return refuse(otherField, "«%s» is another field than «%s»", "«%s» — другое поле, не «%s»", caption, old)
+		return refuse(otherField, "«%s» is another field than «%s»", caption, old)
 	case moved:
-		return refuse(otherField, "«%s» has another name and another place than «%s»", "у «%s» и имя, и место не те, что у «%s»", caption, old)
+		return refuse(otherField, "«%s» has another name and another place than «%s»", caption, old)
 	}
 	var possible []string
 	for _, other := range target.scene.Elements {
@@ -34,9 +34,9 @@ func (l loss) judgeField(target move, caption string, moved bool) error {
 	}
 	switch {
 	case !l.couldBe(e) && e.Role != perception.Cell, len(possible) == 0:
-		return refuse(otherField, "«%s» holds a value already, or is of another kind than «%s»", "поле «%s» уже заполнено или не того вида, что «%s»", caption, old)
+		return refuse(otherField, "«%s» holds a value already, or is of another kind than «%s»", caption, old)
 	case len(possible) > 1:
-		return refuse(otherField, "nothing shows which of «%s» was «%s»", "неизвестно, какое из полей «%s» называлось «%s»", strings.Join(possible, "», «"), old)
+		return refuse(otherField, "nothing shows which of «%s» was «%s»", strings.Join(possible, "», «"), old)
 	}
 	return nil
 }

@@ -117,7 +117,7 @@ func Run(ctx context.Context, o Options) Result {
 
 func (h *healer) heal(ctx context.Context) error {
 	if !triage.Healable(h.Failure) {
-		return stop("only a step whose target has changed is healed", "исправляются только шаги, у которых изменилась цель")
+		return stop("only a step whose target has changed is healed")
 	}
 	if err := (loss{scenario: h.scenario, index: h.Failure.Index}).hopeless(); err != nil {
 		return err
@@ -140,9 +140,9 @@ func (h *healer) heal(ctx context.Context) error {
 func (h *healer) word(err error) string {
 	text := err.Error()
 	if why, ok := errors.AsType[*reason](err); ok {
-		text = why.in(h.Lang)
+		text = why.In(h.Lang)
 	} else if verdict.Of(err).Status == verdict.Interrupted {
-		text = h.Lang.Sprintf("healing was interrupted", "исправление прервано")
+		text = h.Lang.Sprintf("healing was interrupted")
 	}
 	return h.Vault.MaskReading(text)
 }
@@ -161,18 +161,18 @@ func (h *healer) mayAsk(index int) error {
 			continue
 		}
 		if counts[refusal.Why]++; counts[refusal.Why] == maxSameRefusals {
-			return stop("the model keeps proposing the same for step %d: %s", "модель повторяет одно и то же для шага %d: %s", index+1, refusal.Why)
+			return stop("the model keeps proposing the same for step %d: %s", index+1, refusal.Why)
 		}
 	}
 	switch {
 	case h.proposals[index] >= maxProposals:
-		return stop("%d proposals gave no repair of step %d", "за %d предложений исправление шага %d не найдено", maxProposals, index+1)
+		return stop("%d proposals gave no repair of step %d", maxProposals, index+1)
 	case h.Budget.spent.Load() >= maxCandidates:
 		return errSpent
 	case len(h.repairs) == maxRepairs:
-		return stop("more than %d steps need a repair: record the scenario again", "исправлять нужно больше %d шагов: запишите сценарий заново", maxRepairs)
+		return stop("more than %d steps need a repair: record the scenario again", maxRepairs)
 	}
 	return nil
 }
 
-var errSpent = stop("this run has tried its %d candidates", "в этом запуске уже проверено %d вариантов", maxCandidates)
+var errSpent = stop("this run has tried its %d candidates", maxCandidates)

@@ -75,14 +75,13 @@ type repair struct {
 func (l loss) hopeless() error {
 	old := l.selector()
 	if old == nil || strings.Contains(old.Title+old.ObjectName, "${") {
-		return stop("step %d has no target that healing may change", "у шага %d нет цели, которую можно исправить", l.index+1)
+		return stop("step %d has no target that healing may change", l.index+1)
 	}
 	for i, step := range l.scenario.Steps {
 		_, target := step.Aim()
 		texts := append(slices.Collect(maps.Keys(step.Row)), step.Text)
 		if step.Exists != nil && !*step.Exists && (names(target, old) || old.Title != "" && holds(texts, old.Title)) {
-			return stop("step %d checks that «%s» is absent, and would pass for no reason once that is gone for good",
-				"шаг %d проверяет, что «%s» отсутствует, и без этого элемента проходил бы впустую", i+1, l.caption())
+			return stop("step %d checks that «%s» is absent, and would pass for no reason once that is gone for good", i+1, l.caption())
 		}
 	}
 	return nil
@@ -118,7 +117,7 @@ func (l loss) judge(ctx context.Context, reader executor.Reader, moves []move) (
 	if !sameTitle && l.selector().Title != "" && slices.ContainsFunc(target.scene.Elements, func(e perception.Element) bool {
 		return !e.Covered && e.Role == target.element.Role && perception.SameText(e.Caption, l.selector().Title)
 	}) {
-		return r, refuse(otherCommand, "«%s» is on the screen, so «%s» is not its new name", "«%s» есть на экране, значит «%s» — не его новое имя", l.caption(), selector.Title)
+		return r, refuse(otherCommand, "«%s» is on the screen, so «%s» is not its new name", l.caption(), selector.Title)
 	}
 	if l.ofField() {
 		err = l.judgeField(target, selector.Title, len(added) > 0)
@@ -139,7 +138,7 @@ func (l loss) judge(ctx context.Context, reader executor.Reader, moves []move) (
 	}
 	if *selector == *l.selector() || sameTitle && selector.Look == l.selector().Look {
 		if r.Target = nil; len(added) == 0 {
-			return r, refuse(noTarget, "the step would stay as it is", "шаг остался бы прежним")
+			return r, refuse(noTarget, "the step would stay as it is")
 		}
 	}
 	// One of several namesakes has the right words too.
@@ -151,7 +150,7 @@ func (l loss) judge(ctx context.Context, reader executor.Reader, moves []move) (
 func (l loss) newSelector(target move) (*scenarios.Selector, error) {
 	_, found := target.Aim()
 	if found == nil || target.At != nil {
-		return nil, refuse(noTarget, "what was pressed has no name by which a scenario could find it", "у нажатого элемента нет имени, по которому его найдёт сценарий")
+		return nil, refuse(noTarget, "what was pressed has no name by which a scenario could find it")
 	}
 	old := l.selector()
 	selector := &scenarios.Selector{Title: found.Title, Look: found.Look, SaveAs: old.SaveAs, Timeout: old.Timeout, PollingInterval: old.PollingInterval}
@@ -170,7 +169,7 @@ func (l loss) runnable(change scenarios.StepChange) error {
 	for _, step := range replay.Routed(&scenarios.Scenario{Oko: l.scenario.Oko, Steps: scenarios.Changed([]scenarios.Step{l.step()}, []scenarios.StepChange{change})}) {
 		_, target := step.Aim()
 		if executor.Refusal(step, true) != nil || executor.RouteOf(step) == scenarios.ViaTestClient && target != nil && target.Look != (scenarios.Look{}) {
-			return refuse(noTarget, "TestClient could not tell the target of this step: %s", "TestClient не сможет найти цель шага: %s", step)
+			return refuse(noTarget, "TestClient could not tell the target of this step: %s", step)
 		}
 	}
 	return nil

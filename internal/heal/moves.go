@@ -57,7 +57,7 @@ func (l loss) movesOf(ctx context.Context, reader recorder.Reader, inputs []exec
 	return moves, nil
 }
 
-var errNothing = refuse(noTarget, "no element was shown in place of the lost one", "замена пропавшему элементу не показана")
+var errNothing = refuse(noTarget, "no element was shown in place of the lost one")
 
 // elementOf returns what an input was aimed at, by its point or else by its field's caption.
 func elementOf(e executor.Evidence, scene perception.Scene) perception.Element {
@@ -79,12 +79,12 @@ func (l loss) targetAmong(seen []move) (int, error) {
 		return 0, errNothing
 	}
 	if own := l.step().Value; slices.ContainsFunc(seen, func(m move) bool { return m.Value != nil && (own == nil || *m.Value != *own) }) {
-		return 0, refuse(changesValue, "the step's value may not change", "значение шага менять нельзя")
+		return 0, refuse(changesValue, "the step's value may not change")
 	}
 	if !l.ofField() {
 		last := seen[len(seen)-1]
 		if own := l.step().Action; last.Action != own && (last.Action != scenarios.Click || slices.Contains(pointing, own)) {
-			return 0, refuse(otherWay, "the step is a %s, and cannot become a %s", "действие шага — %s, и заменить его на %s нельзя", own, last.Action)
+			return 0, refuse(otherWay, "the step is a %s, and cannot become a %s", own, last.Action)
 		}
 		return len(seen) - 1, nil
 	}
@@ -97,7 +97,7 @@ func (l loss) targetAmong(seen []move) (int, error) {
 	}
 	for _, m := range seen[first:] {
 		if m.element.Role != "" && !m.element.Box.Overlaps(seen[first].element.Box) && (m.Field == nil || m.Table == nil) {
-			return 0, refuse(otherField, "the step is about one field, and «%s» was touched too", "шаг касается одного поля, а затронуто ещё и «%s»", m.element.Caption)
+			return 0, refuse(otherField, "the step is about one field, and «%s» was touched too", m.element.Caption)
 		}
 	}
 	return first, nil

@@ -3,10 +3,10 @@ package heal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/replay"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -23,7 +23,7 @@ func (h *healer) prove(ctx context.Context) error {
 			return err
 		}
 	}
-	folder, err := h.run(ctx, Trial{Name: "proof of the repair", Steps: h.candidate})
+	folder, err := h.run(ctx, Trial{Name: lang.Text("proof of the repair"), Steps: h.candidate})
 	if err != nil {
 		return h.failed(err)
 	}
@@ -39,31 +39,29 @@ func (h *healer) candidate(steps []scenarios.Step) []scenarios.Step {
 func (h *healer) control(ctx context.Context, r repair) error {
 	if !h.checksAfter(r.Index) {
 		// A later step may miss its target without this one, but that shows only that some window opens.
-		return h.unproved(r, &reason{unproved, "no check follows step %d, so nothing shows that the repair does the same; add one",
-			"после шага %d нет ни одной проверки, поэтому исправление нечем подтвердить; добавьте её", []any{r.Index + 1}})
+		return h.unproved(r, &reason{unproved, lang.Deferf("no check follows step %d, so nothing shows that the repair does the same; add one", r.Index+1)})
 	}
 	// The steps are asked for only once the data have been arranged.
 	place, arranged := h.placeOf(r.Index), false
-	_, err := h.run(ctx, Trial{Name: fmt.Sprintf("control without step %d", r.Index+1), Steps: func(steps []scenarios.Step) []scenarios.Step {
+	_, err := h.run(ctx, Trial{Name: lang.Sprintf("control without step %d", r.Index+1), Steps: func(steps []scenarios.Step) []scenarios.Step {
 		arranged = true
 		return slices.Delete(h.candidate(steps), place, place+withReaction(steps[r.Index:]))
 	}})
 	failure, atStep := errors.AsType[*replay.Failure](err)
 	switch ended := verdict.Of(err); {
 	case err == nil:
-		return h.unproved(r, &reason{unproved, "the scenario passes without step %d too, so no check shows that the repair does the same; add one",
-			"сценарий проходит и без шага %d, значит, ни одна проверка не подтверждает исправление; добавьте её", []any{r.Index + 1}})
+		return h.unproved(r, &reason{unproved, lang.Deferf("the scenario passes without step %d too, so no check shows that the repair does the same; add one", r.Index+1)})
 	case errors.As(err, new(*reason)):
 		return err
 	case !arranged, ended.Status != verdict.Failed, ended.Type != "ScenarioFailure", atStep && failure.Index < place:
-		return stop("the control run gave no answer: %v", "контрольный запуск не дал ответа: %v", err)
+		return stop("the control run gave no answer: %v", err)
 	}
 	return nil
 }
 
 func (h *healer) unproved(r repair, why *reason) error {
 	h.refuse(r.Index, why)
-	return stop(why.english, why.russian, why.args...)
+	return why.final()
 }
 
 // checksAfter reports whether anything after a step looks at what it did, beyond a change of the screen.
@@ -95,6 +93,5 @@ func (h *healer) caution() string {
 	if guesses == nil {
 		return ""
 	}
-	return h.Vault.MaskReading(h.Lang.Sprintf("a guess: %s. Make sure that the old element was renamed, and has not vanished",
-		"это догадка: %s. Убедитесь, что прежний элемент переименован, а не пропал", strings.Join(guesses, ", ")))
+	return h.Vault.MaskReading(h.Lang.Sprintf("a guess: %s. Make sure that the old element was renamed, and has not vanished", strings.Join(guesses, ", ")))
 }

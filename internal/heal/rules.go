@@ -21,18 +21,18 @@ const (
 
 // reason is why healing does not go on. The model reads its English, and the tester the run's language.
 type reason struct {
-	rule             Rule
-	english, russian string
-	args             []any
+	rule Rule
+	lang.Message
 }
 
-func refuse(rule Rule, english, russian string, args ...any) error {
-	return &reason{rule, english, russian, args}
+func refuse(rule Rule, format string, args ...any) error {
+	return &reason{rule, lang.Deferf(format, args...)}
 }
 
 // stop is a reason that is no proposal's fault, so no other proposal is sought.
-func stop(english, russian string, args ...any) error { return refuse("", english, russian, args...) }
+func stop(format string, args ...any) error { return refuse("", format, args...) }
 
-func (r *reason) in(l lang.Language) string { return l.Sprintf(r.english, r.russian, r.args...) }
+// final is the same reason as a stop.
+func (r *reason) final() error { return &reason{"", r.Message} }
 
-func (r *reason) Error() string { return r.in(lang.English) }
+func (r *reason) Error() string { return r.In(lang.English) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/replay"
 	"oko/internal/triage"
 	"oko/internal/verdict"
@@ -38,8 +39,7 @@ func (h *healer) placeOf(index int) int {
 func (h *healer) run(ctx context.Context, trial Trial) (string, error) {
 	if h.writes() && !h.cleansUp() {
 		if trial.Reset = h.CanReset; !h.CanReset && !h.MayRepeat {
-			return "", stop("the scenario may write, and healing must run it again: give it a clean-up stage, set reset: in oko.yaml and use one worker, or pass --prove",
-				"сценарий может записывать данные, а для исправления его нужно повторить: добавьте этап cleanup, задайте reset: в oko.yaml при одном потоке или укажите --prove")
+			return "", stop("the scenario may write, and healing must run it again: give it a clean-up stage, set reset: in oko.yaml and use one worker, or pass --prove")
 		}
 	}
 	folder, err := h.Run(ctx, trial)
@@ -67,7 +67,7 @@ func (h *healer) cleansUp() bool {
 // search runs the scenario from its start, and repairs each lost target on the way.
 func (h *healer) search(ctx context.Context) error {
 	var ended error
-	_, err := h.run(ctx, Trial{Name: "healing", Steps: slices.Clone[[]scenarios.Step], Play: func(ctx context.Context, app Application, scenario *scenarios.Scenario) error {
+	_, err := h.run(ctx, Trial{Name: lang.Text("healing"), Steps: slices.Clone[[]scenarios.Step], Play: func(ctx context.Context, app Application, scenario *scenarios.Scenario) error {
 		err := h.play(ctx, app, scenario)
 		if why, ok := errors.AsType[*reason](err); ok {
 			ended = why
@@ -79,7 +79,7 @@ func (h *healer) search(ctx context.Context) error {
 	case ended != nil:
 		return ended
 	case err == nil && len(h.repairs) == 0:
-		return stop("the failure did not come again, so there is nothing to repair", "сбой не повторился, исправлять нечего")
+		return stop("the failure did not come again, so there is nothing to repair")
 	case err == nil:
 		return nil
 	}
@@ -159,9 +159,9 @@ func (h *healer) accept(r repair) error {
 	case err != nil:
 		return err
 	case h.Vault.MaskReading(string(key)) != string(key):
-		return stop("the new caption shows a secret, which may not be written to a file", "в новой надписи виден секрет, а записывать его в файл нельзя")
+		return stop("the new caption shows a secret, which may not be written to a file")
 	case h.tried[string(key)]:
-		again := refuse(repeated, "this repair has been run already, and failed", "это исправление уже проверено и не подошло")
+		again := refuse(repeated, "this repair has been run already, and failed")
 		h.refuse(r.Index, again)
 		return again
 	case h.Budget.spent.Add(1) > maxCandidates:
@@ -180,14 +180,14 @@ func (h *healer) failed(err error) error {
 	case errors.As(err, new(*reason)), ended.Status == verdict.Interrupted:
 		return err
 	case len(h.repairs) == 0, ended.Status != verdict.Failed:
-		return stop("healing's own run ended otherwise: %s", "повторный запуск закончился иначе: %s", ended.Message)
+		return stop("healing's own run ended otherwise: %s", ended.Message)
 	}
 	last := h.repairs[len(h.repairs)-1]
-	why := &reason{failsReplay, "with the repair, the scenario still fails: %s", "с исправлением сценарий всё равно не проходит: %s", []any{ended.Message}}
+	why := &reason{failsReplay, lang.Deferf("with the repair, the scenario still fails: %s", ended.Message)}
 	h.refuse(last.Index, why)
 	failure, atStep := errors.AsType[*replay.Failure](err)
 	if !last.guessed || atStep && failure.Dialog != nil || !atStep && ended.Type != "ScenarioFailure" && ended.Type != "ApplicationExit" {
-		return stop(why.english, why.russian, why.args...)
+		return why.final()
 	}
 	h.repairs = h.repairs[:len(h.repairs)-1]
 	h.follow = slices.DeleteFunc(h.follow, func(c scenarios.StepChange) bool { return c.Index > last.Index })

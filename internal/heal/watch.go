@@ -49,7 +49,7 @@ var (
 
 func (w *watch) admitKind(step scenarios.Step, scene perception.Scene) error {
 	if dialog, open := meaning.Front(scene); open && (dialog.Message || dialog.IsFault()) && (w.failure.Dialog == nil || step.At == nil) {
-		return refuse(hidesDialog, "healing may not close the dialog «%s»", "исправление не может закрывать диалог «%s»", dialog.Words())
+		return refuse(hidesDialog, "healing may not close the dialog «%s»", dialog.Words())
 	}
 	switch {
 	case slices.Contains(pointing, step.Action), step.Key == "esc", w.ofField() && (step.Key == "ctrl+a" || step.Key == "tab"):
@@ -58,7 +58,7 @@ func (w *watch) admitKind(step scenarios.Step, scene perception.Scene) error {
 		// A guard is not told the text. It is judged afterwards.
 		return nil
 	}
-	return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", "пропавший элемент нельзя заменить другим способом: %s", step.String())
+	return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", step.String())
 }
 
 // admitRisk lets one write through: the failed step's own, under a caption that may replace it.
@@ -89,7 +89,7 @@ func (w *watch) admitRisk(ctx context.Context, step scenarios.Step, frame *image
 			return err
 		}
 	}
-	return refuse(addsWrite, "this may write, and healing adds no write: %s", "это может записать данные, а исправление не добавляет записей: %s", describe(step, e))
+	return refuse(addsWrite, "this may write, and healing adds no write: %s", describe(step, e))
 }
 
 func describe(step scenarios.Step, e perception.Element) string {

@@ -2,16 +2,15 @@ package jobs
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"time"
 
 	"oko/desktop"
+	"oko/internal/lang"
 )
 
 // ErrNoDesktop means that the job shows nothing just now.
-var ErrNoDesktop = errors.New("the job has no desktop now")
+var ErrNoDesktop = lang.Errorf("the job has no desktop now")
 
 func (j *job) watch(d *desktop.Desktop) {
 	j.screen.Lock()
@@ -53,7 +52,7 @@ func (q *Queue) Screen(c *Caller, id string, reuse *image.RGBA) (frame *image.RG
 	return frame, err
 }
 
-var errUnattended = fmt.Errorf("%w: the job was not started as attended", ErrForbidden)
+var errUnattended = lang.Errorf("%w: the job was not started as attended", ErrForbidden)
 
 // Hold takes an attended job's desktop over, or hands it back. A held job stops before its next step, and
 // goes on by itself once the desktop has been idle for the server's limit.
@@ -86,7 +85,7 @@ func (q *Queue) Control(c *Caller, id string, use func(*desktop.Desktop) error) 
 			}
 		})
 		if !held {
-			return errors.New("take the desktop over first, and wait for the job to pause")
+			return lang.Errorf("take the desktop over first, and wait for the job to pause")
 		}
 		return use(d)
 	})
@@ -159,7 +158,7 @@ func (j *job) person() (answer func(context.Context, string) (string, error), pe
 
 // Answer replies to a job's question. A reply counts once, and only for the question that it names.
 func (q *Queue) Answer(c *Caller, id string, reply Reply) error {
-	stale := errors.New("that question is no longer open")
+	stale := lang.Errorf("that question is no longer open")
 	j, err := q.running(c, id, stale)
 	if err != nil {
 		return err

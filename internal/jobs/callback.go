@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -14,6 +13,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -84,7 +85,7 @@ func (b *outbox) add(j Job, index int) {
 		err = writeJSON(filepath.Join(b.dir, j.ID+"-"+caseFolder(index)+".json"), n)
 	}
 	if err != nil {
-		b.warn(fmt.Errorf("the callback for job %s could not be stored: %w", j.ID, err))
+		b.warn(lang.Errorf("the callback for job %s could not be stored: %w", j.ID, err))
 	}
 	select {
 	case b.wake <- struct{}{}:
@@ -104,7 +105,7 @@ func (b *outbox) drain(ctx context.Context) {
 			return
 		}
 		if err = errors.Join(err, os.Remove(path)); err != nil {
-			b.warn(fmt.Errorf("the callback %s of token %s is given up: %w", key, b.caller.Name, err))
+			b.warn(lang.Errorf("the callback %s of token %s is given up: %w", key, b.caller.Name, err))
 		}
 	}
 }
@@ -115,7 +116,7 @@ var poster = &http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Reques
 func (b *outbox) post(ctx context.Context, key string, body []byte) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.caller.Callback, bytes.NewReader(body))
 	if err != nil {
-		return backoff.Permanent(errors.New("its address is not valid"))
+		return backoff.Permanent(lang.Errorf("its address is not valid"))
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Idempotency-Key", key)
@@ -132,7 +133,7 @@ func (b *outbox) post(ctx context.Context, key string, body []byte) error {
 	case code/100 == 2:
 		return nil
 	case code >= 500, code == http.StatusRequestTimeout, code == http.StatusTooManyRequests:
-		return fmt.Errorf("it answered %s", response.Status)
+		return lang.Errorf("it answered %s", response.Status)
 	}
-	return backoff.Permanent(fmt.Errorf("it answered %s", response.Status))
+	return backoff.Permanent(lang.Errorf("it answered %s", response.Status))
 }

@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/strictyaml"
 	"oko/scenarios"
@@ -56,9 +56,9 @@ func (c *Caller) target(name string) (Target, error) {
 	case name == "" && len(names) == 1:
 		return c.Targets[0], nil
 	case name == "":
-		return Target{}, fmt.Errorf("name a target: %s", strings.Join(names, ", "))
+		return Target{}, lang.Errorf("name a target: %s", strings.Join(names, ", "))
 	}
-	return Target{}, fmt.Errorf("%w: %.60q is not among this caller's targets (%s)%s",
+	return Target{}, lang.Errorf("%w: %.60q is not among this caller's targets (%s)%s",
 		ErrForbidden, name, strings.Join(names, ", "), strictyaml.DidYouMean(name, names))
 }
 
@@ -72,7 +72,7 @@ func (c *Caller) allowance(asked string) (meaning.Risk, error) {
 		return 0, err
 	}
 	if allow.Risk > c.Allowed {
-		return 0, fmt.Errorf("%w: this caller is allowed %s, not %s; only the user who starts Oko can change that",
+		return 0, lang.Errorf("%w: this caller is allowed %s, not %s; only the user who starts Oko can change that",
 			ErrForbidden, config.Allow{Risk: c.Allowed}, allow)
 	}
 	return allow.Risk, nil
@@ -86,7 +86,7 @@ func (c *Caller) Path(name string) (string, error) {
 		path, _ = filepath.Rel(c.Folder, path)
 	}
 	if !filepath.IsLocal(path) || !within(resolved(c.Folder), resolved(filepath.Join(c.Folder, path))) {
-		return "", fmt.Errorf("%w: %.200q is outside this caller's folder %s", ErrForbidden, name, c.Folder)
+		return "", lang.Errorf("%w: %.200q is outside this caller's folder %s", ErrForbidden, name, c.Folder)
 	}
 	return filepath.Join(c.Folder, path), nil
 }
@@ -129,7 +129,7 @@ func (c *Caller) Scenarios() []string {
 func (q *Queue) path(c *Caller, name string) (string, error) {
 	path, err := c.Path(name)
 	if err == nil && within(resolved(q.dir), resolved(path)) {
-		return "", fmt.Errorf("%w: %.200q is among the server's own files", ErrForbidden, name)
+		return "", lang.Errorf("%w: %.200q is among the server's own files", ErrForbidden, name)
 	}
 	return path, err
 }
@@ -142,7 +142,7 @@ func (q *Queue) writable(c *Caller, name string) (string, error) {
 	}
 	rel, _ := filepath.Rel(c.Folder, path) // it is inside
 	if rel != "." && strings.Contains("/"+filepath.ToSlash(rel), "/.") || strings.EqualFold(filepath.Base(path), config.FileName) {
-		return "", fmt.Errorf("%w: a scenario cannot be hidden, or be named %s", ErrForbidden, config.FileName)
+		return "", lang.Errorf("%w: a scenario cannot be hidden, or be named %s", ErrForbidden, config.FileName)
 	}
 	return path, nil
 }
@@ -150,7 +150,7 @@ func (q *Queue) writable(c *Caller, name string) (string, error) {
 // savePath is where a scenario may be written. Only a scenario is ever replaced.
 func (q *Queue) savePath(c *Caller, name string, overwrite bool) (string, error) {
 	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {
-		return "", fmt.Errorf("%.200q: a scenario's name must end in .yaml, .yml or .json", name)
+		return "", lang.Errorf("%.200q: a scenario's name must end in .yaml, .yml or .json", name)
 	}
 	path, err := q.writable(c, name)
 	if err != nil {
@@ -162,10 +162,10 @@ func (q *Queue) savePath(c *Caller, name string, overwrite bool) (string, error)
 	case err != nil:
 		return "", err
 	case !overwrite:
-		return "", fmt.Errorf("%s already exists; choose another name, or set overwrite", name)
+		return "", lang.Errorf("%s already exists; choose another name, or set overwrite", name)
 	}
 	if _, err := scenarios.Load(path); err != nil {
-		return "", fmt.Errorf("%w: %s is not a scenario, so it is not replaced", ErrForbidden, name)
+		return "", lang.Errorf("%w: %s is not a scenario, so it is not replaced", ErrForbidden, name)
 	}
 	return path, nil
 }

@@ -12,6 +12,7 @@ import (
 	"oko/internal/agent"
 	"oko/internal/config"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/runner"
 	"oko/perception"
 	"oko/scenarios"
@@ -66,7 +67,7 @@ type Acted struct {
 func (s *Session) Act(ctx context.Context, written []json.RawMessage) (Acted, error) {
 	steps, err := s.parse(written)
 	if err != nil {
-		return Acted{}, fmt.Errorf("nothing was done: %w", err)
+		return Acted{}, lang.Errorf("nothing was done: %w", err)
 	}
 	return use(ctx, s, func(ctx context.Context, d runner.Driven) (acted Acted, err error) {
 		heard := s.Heard()
@@ -85,7 +86,7 @@ func (s *Session) Act(ctx context.Context, written []json.RawMessage) (Acted, er
 // parse loads steps as a scenario with a step on each line, so that a problem's line is its step's number.
 func (s *Session) parse(written []json.RawMessage) ([]scenarios.Step, error) {
 	if len(written) == 0 || len(written) > maxSteps {
-		return nil, fmt.Errorf("give from 1 to %d steps", maxSteps)
+		return nil, lang.Errorf("give from 1 to %d steps", maxSteps)
 	}
 	text := bytes.NewBufferString(`{"oko":1,"steps":[`)
 	for i, step := range written {
@@ -100,7 +101,7 @@ func (s *Session) parse(written []json.RawMessage) ([]scenarios.Step, error) {
 	if problems, ok := errors.AsType[scenarios.Problems](err); ok {
 		var lines []string
 		for _, p := range problems {
-			lines = append(lines, fmt.Sprintf("step %d: %s", p.Line, p.Message))
+			lines = append(lines, lang.Sprintf("step %d: %s", p.Line, p.Message))
 		}
 		return nil, errors.New(strings.Join(lines, "\n"))
 	}
@@ -108,7 +109,7 @@ func (s *Session) parse(written []json.RawMessage) ([]scenarios.Step, error) {
 		return nil, err
 	}
 	if file.UI == nil {
-		return nil, errors.New(`each step needs an "action"`)
+		return nil, lang.Errorf(`each step needs an "action"`)
 	}
 	return file.UI.Steps, nil
 }
@@ -121,7 +122,7 @@ func (s *Session) FormTree(ctx context.Context) (json.RawMessage, error) {
 	var refusal string
 	tree, err := use(ctx, s, func(ctx context.Context, d runner.Driven) (json.RawMessage, error) {
 		if d.Work.Session.TestClient == nil {
-			refusal = "it needs 1C's TestClient, and this target has none"
+			refusal = lang.Text("it needs 1C's TestClient, and this target has none")
 			return nil, nil
 		}
 		results, err := d.Work.Session.TestClient.Run(ctx, []scenarios.Step{bind, list})
@@ -133,7 +134,7 @@ func (s *Session) FormTree(ctx context.Context) (json.RawMessage, error) {
 		return s.j.vault.MaskJSON(last.Actual), nil
 	})
 	if err == nil && refusal != "" {
-		err = fmt.Errorf("there is no form tree: %s", s.j.vault.Mask(refusal))
+		err = lang.Errorf("there is no form tree: %s", s.j.vault.Mask(refusal))
 	}
 	return tree, err
 }

@@ -1,10 +1,10 @@
 package jobs
 
 import (
-	"errors"
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/runner"
 	"oko/internal/verdict"
@@ -13,11 +13,11 @@ import (
 // The refusals that a caller may want to tell apart. Any other error of a Queue's method is a wrong request.
 var (
 	// ErrNotFound is also the answer about another caller's job.
-	ErrNotFound = errors.New("there is no such job")
+	ErrNotFound = lang.Errorf("there is no such job")
 	// ErrBusy means that a limit is reached, and the same request may succeed later.
-	ErrBusy = errors.New("the server is busy")
+	ErrBusy = lang.Errorf("the server is busy")
 	// ErrForbidden means that the configuration does not let this caller do that.
-	ErrForbidden = errors.New("not allowed")
+	ErrForbidden = lang.Errorf("not allowed")
 )
 
 // State is where a job is in its life. It says nothing of the verdict.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oko/internal/explore"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/plan"
 	"oko/internal/runner"
@@ -37,11 +38,11 @@ func prepareDo(q *Queue, o *order, c Case) (work, error) {
 	save := runner.Saving{Overwrite: c.Overwrite, Prove: c.Prove}
 	switch {
 	case strings.TrimSpace(c.Task) == "":
-		return work{}, errors.New("the task is empty")
+		return work{}, lang.Errorf("the task is empty")
 	case c.Save != "":
 		save.Path, saveErr = q.savePath(o.caller, c.Save, c.Overwrite)
 	case c.Overwrite || c.Prove:
-		saveErr = errors.New("overwrite and prove go with save")
+		saveErr = lang.Errorf("overwrite and prove go with save")
 	}
 	return work{name: c.Task, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {
 		var draft *runner.Draft
@@ -67,7 +68,7 @@ func (q *Queue) earlier(o *order, c Case) (Job, Result, error) {
 	}
 	result, ended := j.Case(c.OfCase)
 	if !ended || result.Folder == "" {
-		return j, result, errors.New("of_case must name a case of that job that has run to its end")
+		return j, result, lang.Errorf("of_case must name a case of that job that has run to its end")
 	}
 	return j, result, nil
 }
@@ -78,13 +79,13 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 	case err != nil:
 		return work{}, err
 	case result.Draft == nil:
-		return work{}, errors.New("only a task that passed, and was not saved at once, has a draft to save")
+		return work{}, lang.Errorf("only a task that passed, and was not saved at once, has a draft to save")
 	case o.target.Name == "":
 		if o.target, err = o.caller.target(j.Target); err != nil {
 			return work{}, err
 		}
 	case o.Target == "" && o.target.Name != j.Target:
-		return work{}, errors.New("the drafts of one job must come from one target")
+		return work{}, lang.Errorf("the drafts of one job must come from one target")
 	}
 	path, err := q.savePath(o.caller, c.Save, c.Overwrite)
 	return work{name: c.Save, run: func(ctx context.Context, _ *job, s runner.Setup) (Result, error) {
@@ -95,7 +96,7 @@ func prepareSave(q *Queue, o *order, c Case) (work, error) {
 
 func preparePlan(q *Queue, o *order, c Case) (work, error) {
 	if strings.TrimSpace(c.Task) == "" {
-		return work{}, errors.New("the task, which is the requirement, is empty")
+		return work{}, lang.Errorf("the task, which is the requirement, is empty")
 	}
 	dir, err := q.writable(o.caller, cmp.Or(c.Save, plan.DefaultFolder(o.vault.Mask(c.Task))))
 	return work{name: c.Task, run: func(ctx context.Context, j *job, s runner.Setup) (Result, error) {

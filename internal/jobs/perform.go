@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/report"
 	"oko/internal/runner"
@@ -90,7 +90,7 @@ func (q *Queue) performCase(j *job, w work, s runner.Setup, err error) (result R
 	defer func() {
 		// One caller's case must not take everybody's jobs down with it.
 		if fault := recover(); fault != nil {
-			q.o.Warn(fmt.Errorf("job %s: %v\n%s", j.id, fault, debug.Stack()))
+			q.o.Warn(lang.Errorf("job %s: %v\n%s", j.id, fault, debug.Stack()))
 			result = Result{Status: verdict.Broken, Error: verdict.Errorf(verdict.Broken, "InternalError", "Oko itself failed; the server's log says how")}
 		}
 	}()
@@ -105,7 +105,7 @@ func (q *Queue) performCase(j *job, w work, s runner.Setup, err error) (result R
 		return Result{Name: excerpt.Line(j.vault.Mask(w.name), 200), Status: reason.Status, Error: reason}
 	}
 	if err != nil {
-		q.o.Warn(fmt.Errorf("job %s: %s", j.id, j.vault.Mask(err.Error())))
+		q.o.Warn(lang.Errorf("job %s: %s", j.id, j.vault.Mask(err.Error())))
 	}
 	result.Name, result.Folder = excerpt.Line(result.Name, 200), s.Out
 	return result

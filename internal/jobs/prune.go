@@ -1,10 +1,11 @@
 package jobs
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // prune removes those of a caller's jobs that ended longer ago than server.limits.keep. Without it, all are kept.
@@ -24,7 +25,7 @@ func (q *Queue) prune(c *Caller) {
 			return
 		case stored.Completed && stored.Ended.Before(oldest):
 			if err := os.RemoveAll(q.dirOf(c, entry.Name())); err != nil {
-				q.o.Warn(fmt.Errorf("job %s could not be removed: %w", entry.Name(), err))
+				q.o.Warn(lang.Errorf("job %s could not be removed: %w", entry.Name(), err))
 			}
 		}
 	}

@@ -9,7 +9,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/internal/target"
@@ -59,8 +59,8 @@ type Queue struct {
 }
 
 var (
-	errStopping  = fmt.Errorf("the server is stopping: %w", context.Canceled)
-	errCancelled = fmt.Errorf("the job was cancelled: %w", context.Canceled)
+	errStopping  = lang.Errorf("the server is stopping: %w", context.Canceled)
+	errCancelled = lang.Errorf("the job was cancelled: %w", context.Canceled)
 )
 
 // New opens a queue. The jobs that an earlier process left unfinished become interrupted.
@@ -110,13 +110,13 @@ func (q *Queue) Submit(c *Caller, r Request) (Job, error) {
 	defer q.mu.Unlock()
 	switch limit := q.o.Config.Server.Limits.Queue; {
 	case q.life.Err() != nil:
-		return Job{}, fmt.Errorf("%w: it is stopping", ErrBusy)
+		return Job{}, lang.Errorf("%w: it is stopping", ErrBusy)
 	case len(q.waiting) >= limit:
-		return Job{}, fmt.Errorf("%w: %d jobs are waiting, which is the limit; try again later", ErrBusy, limit)
+		return Job{}, lang.Errorf("%w: %d jobs are waiting, which is the limit; try again later", ErrBusy, limit)
 	}
 	j, err := q.create(o)
 	if err != nil {
-		return Job{}, fmt.Errorf("the job could not be stored: %w", err)
+		return Job{}, lang.Errorf("the job could not be stored: %w", err)
 	}
 	q.active[j.id], q.waiting = j, append(q.waiting, j)
 	q.dispatch()
@@ -177,7 +177,7 @@ func (q *Queue) Cancel(ctx context.Context, c *Caller, id string) (Job, error) {
 	if j == nil {
 		stored, err := q.load(c, id)
 		if err == nil && !stored.Completed {
-			err = errors.New("another Oko process runs that job, and only it can cancel it")
+			err = lang.Errorf("another Oko process runs that job, and only it can cancel it")
 		}
 		return stored, err
 	}
@@ -219,7 +219,7 @@ func (q *Queue) Problems(ctx context.Context) []string {
 	var problems []string
 	for _, need := range desktop.Requirements() {
 		if _, err := exec.LookPath(need.Program); err != nil {
-			problems = append(problems, need.Program+" is not installed")
+			problems = append(problems, lang.Sprintf("%s is not installed", need.Program))
 		}
 	}
 	reader := perception.NewReader(perception.ReaderOptions{Command: q.o.Config.Tesseract})

@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -105,11 +104,11 @@ func (q *Queue) prepare(c *Caller, r Request) (*order, error) {
 	kind, known := kinds[r.Kind]
 	switch limit := q.o.Config.Server.Limits.Cases; {
 	case !known:
-		return nil, fmt.Errorf("%.40q is not a kind of job: use do, run, plan, explore, review or save", r.Kind)
+		return nil, lang.Errorf("%.40q is not a kind of job: use do, run, plan, explore, review or save", r.Kind)
 	case len(r.Cases) == 0 || len(r.Cases) > limit:
-		return nil, fmt.Errorf("a job takes from 1 to %d cases, and this one has %d", limit, len(r.Cases))
+		return nil, lang.Errorf("a job takes from 1 to %d cases, and this one has %d", limit, len(r.Cases))
 	case r.Heal && r.Kind != Run:
-		return nil, errors.New("heal goes with the kind run")
+		return nil, lang.Errorf("heal goes with the kind run")
 	}
 	o, err := q.orderOf(c, r)
 	if err != nil {
@@ -121,7 +120,7 @@ func (q *Queue) prepare(c *Caller, r Request) (*order, error) {
 	for i := range o.Cases {
 		item := &o.Cases[i]
 		if sent += len(item.Scenario) + len(item.Check); sent > maxSentBytes {
-			return nil, fmt.Errorf("the scenarios of one job may take %d bytes in all", maxSentBytes)
+			return nil, lang.Errorf("the scenarios of one job may take %d bytes in all", maxSentBytes)
 		}
 		item.ID = cmp.Or(item.ID, strconv.Itoa(i+1))
 		var w work
@@ -132,7 +131,7 @@ func (q *Queue) prepare(c *Caller, r Request) (*order, error) {
 			return nil, err
 		}
 		if err != nil {
-			problems = append(problems, fmt.Errorf("case %.40s: %w", item.ID, err))
+			problems = append(problems, lang.Errorf("case %.40s: %w", item.ID, err))
 		}
 	}
 	return o, errors.Join(problems[:min(len(problems), 10)]...)
@@ -148,9 +147,9 @@ func (q *Queue) orderOf(c *Caller, r Request) (*order, error) {
 	o.allowed, allowErr = c.allowance(r.Allow)
 	switch {
 	case r.Attended && !c.Attended:
-		otherErr = fmt.Errorf("%w: this token is not marked attended", ErrForbidden)
+		otherErr = lang.Errorf("%w: this token is not marked attended", ErrForbidden)
 	case r.MaxSteps < 0 || r.TimeoutSeconds < 0:
-		otherErr = errors.New("max_steps and timeout_seconds must not be negative")
+		otherErr = lang.Errorf("max_steps and timeout_seconds must not be negative")
 	case r.Lang != "":
 		otherErr = o.config.Lang.UnmarshalText([]byte(r.Lang))
 	}
@@ -171,9 +170,9 @@ func (o *order) timeLimit(ofTarget time.Duration) time.Duration {
 func (o *order) checkTexts(c Case, earlier []Case) error {
 	switch {
 	case utf8.RuneCountInString(c.ID) > maxIDRunes || utf8.RuneCountInString(c.Task) > maxTaskRunes:
-		return fmt.Errorf("an id may have %d characters, and a task %d", maxIDRunes, maxTaskRunes)
+		return lang.Errorf("an id may have %d characters, and a task %d", maxIDRunes, maxTaskRunes)
 	case slices.ContainsFunc(earlier, func(other Case) bool { return other.ID == c.ID }):
-		return errors.New("an earlier case has the same id")
+		return lang.Errorf("an earlier case has the same id")
 	}
 	return errors.Join(o.vault.Admit(c.Task), o.vault.Admit(c.Expect...))
 }
@@ -185,7 +184,7 @@ func (k kind) refuseOthers(c Case, name Kind) error {
 		given := value.FieldByIndex(field.Index)
 		empty := given.IsZero() || given.Kind() == reflect.Slice && given.Len() == 0
 		if !empty && field.Key != "id" && !slices.Contains(strings.Fields(k.takes), field.Key) {
-			return fmt.Errorf("%s does not go with the kind %s, which takes %s", field.Key, name, strings.ReplaceAll(k.takes, " ", ", "))
+			return lang.Errorf("%s does not go with the kind %s, which takes %s", field.Key, name, strings.ReplaceAll(k.takes, " ", ", "))
 		}
 	}
 	return nil

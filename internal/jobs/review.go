@@ -18,6 +18,7 @@ import (
 	"oko/internal/findings"
 	_ "oko/internal/imagefile" // the formats that a review reads
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/review"
 	"oko/internal/runner"
@@ -33,7 +34,7 @@ func prepareReview(q *Queue, o *order, c Case) (work, error) {
 	var err, baselineErr error
 	switch sources := slices.DeleteFunc([]bool{c.Path != "", len(c.Images) > 0, c.OfJob != ""}, func(given bool) bool { return !given }); {
 	case len(sources) != 1:
-		err = errors.New("give one of path, images and of_job")
+		err = lang.Errorf("give one of path, images and of_job")
 	case c.Path != "":
 		path, err = q.pictures(o.caller, c.Path)
 	case c.OfJob != "":
@@ -86,7 +87,7 @@ var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 // decodeImages gives each picture a harmless file name. It keeps its own where it can, to find its baseline by.
 func decodeImages(images []Image) (title string, files map[string][]byte, err error) {
 	if len(images) > maxImages {
-		return "", nil, fmt.Errorf("a case takes up to %d images", maxImages)
+		return "", nil, lang.Errorf("a case takes up to %d images", maxImages)
 	}
 	files = map[string][]byte{}
 	var names, taken []string
@@ -97,7 +98,7 @@ func decodeImages(images []Image) (title string, files map[string][]byte, err er
 			_, format, err = image.DecodeConfig(bytes.NewReader(data))
 		}
 		if err != nil {
-			return "", nil, fmt.Errorf("image %d is not PNG, JPEG or BMP in base64", i+1)
+			return "", nil, lang.Errorf("image %d is not PNG, JPEG or BMP in base64", i+1)
 		}
 		stem := []rune(unsafeInName.ReplaceAllString(strings.TrimSuffix(picture.Name, filepath.Ext(picture.Name)), "-"))
 		name := string(stem[:min(len(stem), 60)])
@@ -113,7 +114,7 @@ func decodeImages(images []Image) (title string, files map[string][]byte, err er
 func (j *job) review(ctx context.Context, s runner.Setup, request review.Request, question string) (Result, error) {
 	notes := journal.Start(journal.Options{Vault: s.Vault, Listeners: []journal.Listener{s.Listener}})
 	status := verdict.Broken
-	defer func() { notes.Finish(journal.Stage(status), "the review has ended") }()
+	defer func() { notes.Finish(journal.Stage(status), lang.Text("the review has ended")) }()
 	notes.Doingf(journal.Starting, "reviewing")
 
 	request.Reader = perception.NewReader(perception.ReaderOptions{Command: s.Config.Tesseract})
@@ -152,10 +153,10 @@ func digest(r findings.Report) string {
 	const most = 20
 	lines := slices.Clone(r.Facts)
 	for _, f := range r.Findings[:min(len(r.Findings), most)] {
-		lines = append(lines, fmt.Sprintf("%s: %s: %s", filepath.Base(f.Image), f.Severity, excerpt.Line(f.Message, 500)))
+		lines = append(lines, lang.Sprintf("%s: %s: %s", filepath.Base(f.Image), f.Severity, excerpt.Line(f.Message, 500)))
 	}
 	if more := len(r.Findings) - most; more > 0 {
-		lines = append(lines, r.Lang.Sprintf("and %d more in findings.json", "и ещё %d в findings.json", more))
+		lines = append(lines, r.Lang.Sprintf("and %d more in findings.json", more))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,13 +3,12 @@ package jobs
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"oko/internal/heal"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/report"
 	"oko/internal/runner"
@@ -22,7 +21,7 @@ func prepareRun(q *Queue, o *order, c Case) (work, error) {
 	name := c.Path
 	switch {
 	case (c.Path == "") == (c.Scenario == ""):
-		err = errors.New("give either path or scenario")
+		err = lang.Errorf("give either path or scenario")
 	case c.Path != "":
 		files, err = q.stored(o, c.Path)
 	default:
@@ -89,9 +88,9 @@ func (q *Queue) AcceptHeal(c *Caller, id, caseID, path string) error {
 	i := slices.IndexFunc(result.Heals, func(h Heal) bool { return h.Path == path && path != "" })
 	switch {
 	case !j.Completed:
-		return errors.New("wait for the job to complete")
+		return lang.Errorf("wait for the job to complete")
 	case i < 0:
-		return fmt.Errorf("that case proposes no repair of %.200q", path)
+		return lang.Errorf("that case proposes no repair of %.200q", path)
 	case result.Heals[i].Accepted:
 		return nil
 	}
@@ -101,7 +100,7 @@ func (q *Queue) AcceptHeal(c *Caller, id, caseID, path string) error {
 	}
 	repairs := repairsOf(summary)
 	if len(repairs) != len(result.Heals) || q.nameOf(c, repairs[i].File) != path {
-		return errors.New("the repair no longer belongs to a file of the caller's folder")
+		return lang.Errorf("the repair no longer belongs to a file of the caller's folder")
 	}
 	if err := repairs[i].Apply(); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"oko/executor"
 	"oko/internal/agent"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/runner"
 	"oko/internal/verdict"
 )
@@ -50,12 +50,12 @@ func (q *Queue) Open(c *Caller, r Opening) (*Session, error) {
 	defer q.mu.Unlock()
 	switch limit := q.o.Config.Server.Limits.Desktops; {
 	case q.life.Err() != nil:
-		return nil, fmt.Errorf("%w: it is stopping", ErrBusy)
+		return nil, lang.Errorf("%w: it is stopping", ErrBusy)
 	case q.desktops >= limit:
-		return nil, fmt.Errorf("%w: all %d desktops are in use; close an application, or try again when a job has ended", ErrBusy, limit)
+		return nil, lang.Errorf("%w: all %d desktops are in use; close an application, or try again when a job has ended", ErrBusy, limit)
 	}
 	if s.j, err = q.create(o); err != nil {
-		return nil, fmt.Errorf("the session could not be stored: %w", err)
+		return nil, lang.Errorf("the session could not be stored: %w", err)
 	}
 	s.j.session, q.active[s.j.id] = s, s.j
 	q.start(s.j)
@@ -71,7 +71,7 @@ func (q *Queue) Session(c *Caller, id string) (*Session, error) {
 	case id == "" && len(open) == 0:
 		return nil, ErrNoSession
 	case id == "":
-		return nil, fmt.Errorf("several applications are open, so name the session: %s", strings.Join(open, ", "))
+		return nil, lang.Errorf("several applications are open, so name the session: %s", strings.Join(open, ", "))
 	}
 	if j := q.find(c, id); j != nil && j.session != nil {
 		return j.session, nil
@@ -79,7 +79,7 @@ func (q *Queue) Session(c *Caller, id string) (*Session, error) {
 	if ended, err := q.load(c, id); err == nil && ended.Kind == Driven && ended.Completed {
 		return nil, &EndedError{ended}
 	}
-	return nil, fmt.Errorf("%w under that id", ErrNoSession)
+	return nil, lang.Errorf("%w under that id", ErrNoSession)
 }
 
 // Sessions lists the ids of a caller's open sessions.
@@ -97,7 +97,7 @@ func (q *Queue) Sessions(c *Caller) []string {
 }
 
 // ErrNoSession means that there is nothing to drive.
-var ErrNoSession = errors.New("no application is open")
+var ErrNoSession = lang.Errorf("no application is open")
 
 // EndedError means that a session is over.
 type EndedError struct{ Job Job }
@@ -105,9 +105,9 @@ type EndedError struct{ Job Job }
 func (e *EndedError) Error() string {
 	result := e.Job.Cases[0]
 	if result.Error == nil {
-		return fmt.Sprintf("session %s has ended, and passed", e.Job.ID)
+		return lang.Sprintf("session %s has ended, and passed", e.Job.ID)
 	}
-	return fmt.Sprintf("session %s has ended, as %s: %s", e.Job.ID, result.Status, result.Error.Message)
+	return lang.Sprintf("session %s has ended, as %s: %s", e.Job.ID, result.Status, result.Error.Message)
 }
 
 // ID is also the id of the session's job.
@@ -225,7 +225,7 @@ func (s *Session) Save(ctx context.Context, k Keeping) (Job, error) {
 		return nil, refusal
 	})
 	if err == nil {
-		return Job{}, fmt.Errorf("not saved, and the application is still open: %w", refusal)
+		return Job{}, lang.Errorf("not saved, and the application is still open: %w", refusal)
 	}
 	if ended, ok := errors.AsType[*EndedError](err); ok {
 		select {

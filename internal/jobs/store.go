@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/wholefile"
 )
@@ -100,7 +101,7 @@ func (q *Queue) commit(j *job, change func(*Job)) {
 
 func (q *Queue) store(c *Caller, state Job, posted int) {
 	if err := writeJSON(filepath.Join(q.dirOf(c, state.ID), jobFile), state); err != nil {
-		q.o.Warn(fmt.Errorf("job %s could not be stored: %w", state.ID, err))
+		q.o.Warn(lang.Errorf("job %s could not be stored: %w", state.ID, err))
 	}
 	if box := q.outboxes[c.Name]; box != nil && state.Kind != Driven {
 		for i := posted; i < len(state.Cases); i++ {
@@ -137,7 +138,7 @@ func (q *Queue) read(c *Caller, id string) (stored Job, err error) {
 		err = json.Unmarshal(text, &stored)
 	}
 	if err != nil {
-		return Job{}, fmt.Errorf("the record of job %s cannot be read: %w", id, err)
+		return Job{}, lang.Errorf("the record of job %s cannot be read: %w", id, err)
 	}
 	return stored, nil
 }
@@ -202,11 +203,11 @@ func (q *Queue) Files(c *Caller, id, caseID string) (*os.Root, error) {
 		index = 0
 	}
 	if index < 0 {
-		return nil, fmt.Errorf("name one of the job's cases: %s", excerpt.Line(strings.Join(ids, ", "), 400))
+		return nil, lang.Errorf("name one of the job's cases: %s", excerpt.Line(strings.Join(ids, ", "), 400))
 	}
 	root, err := os.OpenRoot(filepath.Join(q.dirOf(c, id), caseFolder(index)))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("case %s was not started, so it has no files", ids[index])
+		return nil, lang.Errorf("case %s was not started, so it has no files", ids[index])
 	}
 	return root, err
 }

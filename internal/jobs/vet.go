@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"oko/internal/config"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/serverrun"
 	"oko/internal/strictyaml"
@@ -39,14 +40,14 @@ func (q *Queue) stored(o *order, name string) ([]*scenarios.File, error) {
 // inline loads a scenario that a caller has sent as text.
 func (o *order) inline(name, text string) (*scenarios.File, error) {
 	if len(text) > maxInlineBytes {
-		return nil, fmt.Errorf("%s is longer than %d bytes", name, maxInlineBytes)
+		return nil, lang.Errorf("%s is longer than %d bytes", name, maxInlineBytes)
 	}
 	// Loading would read the files that stages name.
 	if root, _ := strictyaml.Parse(name, []byte(text)); root != nil { // Parse reports the same problems
 		for _, parent := range append([]*strictyaml.Node{root}, root.Get("scenarios").Items()...) {
 			for _, key := range []string{"arrange", "ui", "assert", "cleanup", "before", "scenario", "after", "finally"} {
 				if parent.Get(key).IsScalar() && (key != "cleanup" || parent.Get(key).Kind != strictyaml.Bool) {
-					return nil, fmt.Errorf("%w: in a scenario sent as text, %q must be written out, not named by a path", ErrForbidden, key)
+					return nil, lang.Errorf("%w: in a scenario sent as text, %q must be written out, not named by a path", ErrForbidden, key)
 				}
 			}
 		}
@@ -98,9 +99,9 @@ func (o *order) vetUI(ui *scenarios.Scenario) error {
 	case o.allowed == meaning.Deletes:
 	case ui.Oko == 0:
 		// In the bridge's format a step may leave its button to chance.
-		return errors.New("a scenario sent as text must begin with `oko: 1`")
+		return lang.Errorf("a scenario sent as text must begin with `oko: 1`")
 	case len(ui.StartupDialogButtons) > 0:
-		return fmt.Errorf("%w: startupDialogButtons would be pressed past the write guard", ErrForbidden)
+		return lang.Errorf("%w: startupDialogButtons would be pressed past the write guard", ErrForbidden)
 	}
 	return vetSteps(ui.Steps)
 }
@@ -108,7 +109,7 @@ func (o *order) vetUI(ui *scenarios.Scenario) error {
 func vetSteps(steps []scenarios.Step) error {
 	for i, step := range steps {
 		if step.Baseline != "" {
-			return fmt.Errorf("%w: step %d: a baseline lies beside a scenario's file, so only a file can name one", ErrForbidden, i+1)
+			return lang.Errorf("%w: step %d: a baseline lies beside a scenario's file, so only a file can name one", ErrForbidden, i+1)
 		}
 		// 1C hands any other link to the system, which may start a program.
 		link := step.Link
@@ -116,7 +117,7 @@ func vetSteps(steps []scenarios.Step) error {
 			link = step.Command
 		}
 		if link != "" && !strings.HasPrefix(link, "e1cib/") {
-			return fmt.Errorf("%w: step %d: a link must begin with e1cib/", ErrForbidden, i+1)
+			return lang.Errorf("%w: step %d: a link must begin with e1cib/", ErrForbidden, i+1)
 		}
 	}
 	return nil
@@ -130,10 +131,10 @@ func (o *order) vetCommand(c scenarios.ServerCommand, sent bool) error {
 	name := command.Name()
 	risk, known := command.Risk()
 	if !known && sent {
-		return fmt.Errorf("%w: the server command %.40q could run code, so it is taken only from a file in the caller's folder", ErrForbidden, name)
+		return lang.Errorf("%w: the server command %.40q could run code, so it is taken only from a file in the caller's folder", ErrForbidden, name)
 	}
 	if risk > o.allowed {
-		return fmt.Errorf("%w: the server command %.40s needs the allowance %s, and this job has %s",
+		return lang.Errorf("%w: the server command %.40s needs the allowance %s, and this job has %s",
 			ErrForbidden, name, config.Allow{Risk: risk}, config.Allow{Risk: o.allowed})
 	}
 	return nil

@@ -4,7 +4,6 @@ package lang
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"sync/atomic"
 )
@@ -47,12 +46,4 @@ func Current() Language {
 		return Russian
 	}
 	return English
-}
-
-// Sprintf formats whichever of the two texts is in the language.
-func (l Language) Sprintf(english, russian string, args ...any) string {
-	if l == Russian {
-		return fmt.Sprintf(russian, args...)
-	}
-	return fmt.Sprintf(english, args...)
 }

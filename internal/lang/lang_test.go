@@ -3,10 +3,10 @@ package lang
 import "testing"
 
 func TestTheLocaleChooses(t *testing.T) {
-	for want, env := range map[string]map[string]string{
-		"шаг 2": {"LANG": "ru_RU.UTF-8"}, "step 2": {"LANG": "ru_RU.UTF-8", "LC_ALL": "C"},
+	for want, env := range map[Language]map[string]string{
+		Russian: {"LANG": "ru_RU.UTF-8"}, English: {"LANG": "ru_RU.UTF-8", "LC_ALL": "C"},
 	} {
-		if got := OfLocale(func(name string) string { return env[name] }).Sprintf("step %d", "шаг %d", 2); got != want {
+		if got := OfLocale(func(name string) string { return env[name] }); got != want {
 			t.Errorf("%v: %q", env, got)
 		}
 	}

@@ -25,11 +25,14 @@ func (l Language) Translate(message string) string {
 	return message[len(hint.FindString(message)):]
 }
 
+// Sprintf translates a format and fills it in.
+func (l Language) Sprintf(format string, args ...any) string { return Deferf(format, args...).In(l) }
+
 // Text is Language.Translate in the language of the process.
 func Text(message string) string { return Current().Translate(message) }
 
-// Sprintf translates a format to the language of the process, and fills it in.
-func Sprintf(format string, args ...any) string { return Deferf(format, args...).In(Current()) }
+// Sprintf is Language.Sprintf in the language of the process.
+func Sprintf(format string, args ...any) string { return Current().Sprintf(format, args...) }
 
 // Message is a text whose language is chosen when it is shown. It is for tables, which are made before the language
 // is known, and for a text that has readers in both languages.

@@ -11,6 +11,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/picture"
@@ -49,15 +50,15 @@ func draft(ctx context.Context, w *runner.Work, o Options) ([]*testCase, error) 
 	}
 	client := model.New(roomy(o.Providers), func(message string) { w.Journal.Notef(journal.Warning, "%s", message) })
 	defer func() { w.Spent(client.Usage()) }()
-	return negotiate(j, func(reply string, complaints []string) (model.Answer, error) {
-		for _, complaint := range complaints {
+	return negotiate(j, func(reply string, complaints []error) (model.Answer, error) {
+		for _, complaint := range j.worded(complaints, lang.Current()) {
 			w.Journal.Notef(journal.Warning, "the plan goes back to the model: %s", complaint)
 		}
 		if limit := w.Config.Limits.Tokens; limit > 0 && client.Usage().Tokens() >= limit {
 			return model.Answer{}, verdict.Errorf(verdict.Failed, "TokenLimit", "planning has used its %d tokens and is not finished", limit)
 		}
 		w.Journal.Doingf(journal.Running, "asking the model for a plan")
-		request.Reply, request.Complaints = w.Vault.Mask(reply), complaints
+		request.Reply, request.Complaints = w.Vault.Mask(reply), j.worded(complaints, lang.English)
 		answer, err := client.Ask(ctx, func(p model.Provider, _ bool) (_ []prompt.Message, err error) {
 			sent, _ := p.Geometry(frame.Rect.Size())
 			if request.Frame, err = picture.PNG(picture.Resize(frame, sent)); err != nil {
@@ -86,10 +87,10 @@ func roomy(providers []model.Provider) []model.Provider {
 
 // negotiate asks until a reply has no fault, or settles for the one with the most usable cases. A case that a
 // later reply leaves out stays in the plan as it was, so that a rule is not dropped in silence.
-func negotiate(j judge, ask func(lastReply string, complaints []string) (model.Answer, error)) ([]*testCase, error) {
+func negotiate(j judge, ask func(lastReply string, complaints []error) (model.Answer, error)) ([]*testCase, error) {
 	var best []*testCase
 	var reply string
-	var complaints []string
+	var complaints []error
 	for round := range mostReplies {
 		answer, err := ask(reply, complaints)
 		if err != nil {
@@ -102,7 +103,7 @@ func negotiate(j judge, ask func(lastReply string, complaints []string) (model.A
 			cases, err = j.read(reply)
 		}
 		if complaints = complaintsOf(cases); err != nil {
-			complaints = []string{j.vault.Mask(err.Error())}
+			complaints = []error{err}
 			continue
 		}
 		if usable(cases) >= usable(best) {
@@ -110,7 +111,7 @@ func negotiate(j judge, ask func(lastReply string, complaints []string) (model.A
 		}
 		// Asked once only: some requirements forbid nothing.
 		if round == 0 && j.given == nil && len(cases) > 1 && !slices.ContainsFunc(cases, isNegative) {
-			complaints = append(complaints, "no case is negative; add one for each thing that the requirement forbids or demands, if there is any")
+			complaints = append(complaints, lang.Errorf("no case is negative; add one for each thing that the requirement forbids or demands, if there is any"))
 		}
 		if complaints == nil {
 			break
@@ -118,7 +119,7 @@ func negotiate(j judge, ask func(lastReply string, complaints []string) (model.A
 	}
 	if usable(best) == 0 {
 		return nil, verdict.Errorf(verdict.Broken, "NoPlan", "none of the model's %d replies had a case that can be used: %s",
-			mostReplies, excerpt.Line(strings.Join(complaints, "; "), 2000))
+			mostReplies, excerpt.Line(strings.Join(j.worded(complaints, lang.Current()), "; "), 2000))
 	}
 	return best, nil
 }
@@ -148,13 +149,20 @@ func hasName(cases []*testCase, name string) bool {
 	return slices.ContainsFunc(cases, func(c *testCase) bool { return strings.EqualFold(c.Name, name) })
 }
 
-func complaintsOf(cases []*testCase) (complaints []string) {
+func complaintsOf(cases []*testCase) (complaints []error) {
 	for i, c := range cases {
-		for _, reason := range c.Refused {
-			complaints = append(complaints, fmt.Sprintf("case %d, «%s»: %s", i+1, c.Name, reason))
+		for _, fault := range c.faults {
+			complaints = append(complaints, lang.Errorf("case %d, «%s»: %w", i+1, c.Name, fault))
 		}
 	}
 	return complaints
+}
+
+func (j judge) worded(complaints []error, l lang.Language) (lines []string) {
+	for _, complaint := range complaints {
+		lines = append(lines, excerpt.Line(j.vault.Mask(l.Sprintf("%v", complaint)), 1000))
+	}
+	return lines
 }
 
 func usable(cases []*testCase) (count int) {
@@ -182,5 +190,5 @@ func alreadySo(ctx context.Context, w *runner.Work, first *image.RGBA, checks []
 			return nil
 		}
 	}
-	return []error{errors.New("the first screen already shows all that its checks expect, so they would prove nothing")}
+	return []error{lang.Errorf("the first screen already shows all that its checks expect, so they would prove nothing")}
 }

@@ -1,13 +1,12 @@
 package plan
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"math/big"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -25,25 +24,25 @@ func (c *testCase) trace(requirement string) (needed []string, problems []error)
 	steps := strings.Join(c.Steps, "\n")
 	for _, value := range c.Data {
 		if c.onScreen() && len(wordsOf(value)) > 0 && !holds(steps, value) || !c.onScreen() && !slices.ContainsFunc(writtenValues(c.Server), func(v string) bool { return sameValue(v, value) }) && !holds(requirement, value) {
-			problems = append(problems, fmt.Errorf("no step enters %q of its data", value))
+			problems = append(problems, lang.Errorf("no step enters %q of its data", value))
 		}
 	}
 	for _, formula := range c.Formulas {
 		result, err := evaluate(formula, func(number string) error {
 			if !g.states(number) {
-				return fmt.Errorf("%s is neither in the requirement nor in the case's data", number)
+				return lang.Errorf("%s is neither in the requirement nor in the case's data", number)
 			}
 			return nil
 		})
 		if err != nil {
-			problems = append(problems, fmt.Errorf("the formula %q: %w", formula, err))
+			problems = append(problems, lang.Errorf("the formula %q: %w", formula, err))
 			continue
 		}
 		g.results = append(g.results, result)
 	}
 	for _, value := range slices.Concat(expectedValues(c.Checks), serverValues(c.Server)) {
 		if !g.implies(value) {
-			problems = append(problems, fmt.Errorf("the expected value %q is not in the requirement or in the case's data, and no formula gives it%s", value, g.listResults(value)))
+			problems = append(problems, lang.Errorf("the expected value %q is not in the requirement or in the case's data, and no formula gives it%s", value, g.listResults(value)))
 		}
 	}
 	return g.needed, problems
@@ -78,7 +77,7 @@ func (g *grounds) listResults(value string) string {
 	if results == nil || numberOf(value) == nil {
 		return ""
 	}
-	return " (they give " + strings.Join(results, ", ") + ")"
+	return lang.Sprintf(" (they give %s)", strings.Join(results, ", "))
 }
 
 func wantsAbsence(check scenarios.Step) bool { return check.Exists != nil && !*check.Exists }
@@ -104,7 +103,7 @@ func expectedValues(checks []scenarios.Step) (values []string) {
 // vetRecording refuses steps after which the checks would hold, or fail, whatever the application does.
 func (c *testCase) vetRecording(requirement string, steps []scenarios.Step) error {
 	if len(steps) == 0 {
-		return errors.New("the model did nothing, so the checks would prove nothing")
+		return lang.Errorf("the model did nothing, so the checks would prove nothing")
 	}
 	var entered, shown []string
 	for _, step := range steps {
@@ -115,13 +114,13 @@ func (c *testCase) vetRecording(requirement string, steps []scenarios.Step) erro
 	planned := strings.Join(c.Steps, "\n")
 	for _, value := range expectedValues(c.Checks) {
 		if slices.ContainsFunc(entered, func(text string) bool { return holds(text, value) && !holds(planned, text) }) && !holds(planned, value) {
-			return fmt.Errorf("the model entered %q, which the application was to produce", value)
+			return lang.Errorf("the model entered %q, which the application was to produce", value)
 		}
 	}
 	needed, _ := c.trace(requirement) // the plan was accepted
 	for _, value := range needed {
 		if !slices.ContainsFunc(slices.Concat(entered, shown), func(text string) bool { return holds(text, value) }) {
-			return fmt.Errorf("the model did not enter %q, on which a check rests", value)
+			return lang.Errorf("the model did not enter %q, on which a check rests", value)
 		}
 	}
 	return nil

@@ -22,8 +22,8 @@ type page struct {
 	lang lang.Language
 }
 
-func (p *page) linef(english, russian string, args ...any) {
-	p.WriteString(p.lang.Sprintf(english, russian, args...) + "\n")
+func (p *page) linef(format string, args ...any) {
+	p.WriteString(p.lang.Sprintf(format, args...) + "\n")
 }
 
 func (p *page) itemf(format string, args ...any) { fmt.Fprintf(&p.Builder, format+"\n", args...) }
@@ -34,28 +34,28 @@ func (s *state) isFinding(c *testCase) bool {
 
 func (s *state) markdown(l lang.Language) string {
 	p := &page{lang: l}
-	p.linef("# Test plan\n", "# План тестирования\n")
+	p.linef("# Test plan\n")
 	for line := range strings.Lines(s.Requirement) {
 		p.itemf("> %s", plain(line))
 	}
-	p.linef("\n| No. | Case | State |\n|---|---|---|", "\n| № | Случай | Состояние |\n|---|---|---|")
+	p.linef("\n| No. | Case | State |\n|---|---|---|")
 	var findings []string
 	for i, c := range s.Cases {
 		p.itemf("| %d | %s | %s |", i+1, plain(c.Name), s.standing(c, l))
 		if s.isFinding(c) {
-			findings = append(findings, l.Sprintf("- **%d. %s.** Expected: %s Seen: %s", "- **%d. %s.** Ожидалось: %s Получено: %s",
+			findings = append(findings, l.Sprintf("- **%d. %s.** Expected: %s Seen: %s",
 				i+1, plain(c.Name), plain(c.Result), plain(c.Outcome.Reason.Message)))
 		}
 	}
 	if findings != nil {
-		p.linef("\n## Findings\n\n%s", "\n## Замечания\n\n%s", strings.Join(findings, "\n"))
+		p.linef("\n## Findings\n\n%s", strings.Join(findings, "\n"))
 	}
 	for i, c := range s.Cases {
 		p.itemf("\n## %d. %s\n", i+1, plain(c.Name))
 		p.describe(c)
-		p.linef("\nState: %s.", "\nСостояние: %s.", s.standing(c, l))
+		p.linef("\nState: %s.", s.standing(c, l))
 		if s.recorded(c) {
-			p.linef("Scenario: [%s](%s).", "Сценарий: [%s](%s).", c.File, c.File)
+			p.linef("Scenario: [%s](%s).", c.File, c.File)
 		}
 		for _, reason := range c.Refused {
 			p.itemf("- %s", plain(reason))
@@ -75,20 +75,20 @@ func (p *page) describe(c *testCase) {
 		p.itemf("> %s\n", plain(c.Basis))
 	}
 	if c.Negative {
-		p.linef("A negative case.\n", "Негативный случай.\n")
+		p.linef("A negative case.\n")
 	}
 	if !c.onScreen() {
-		p.linef("It needs no screen.", "Экран не нужен.")
+		p.linef("It needs no screen.")
 	}
 	for i, step := range c.Steps {
 		p.itemf("%d. %s", i+1, plain(step))
 	}
-	p.linef("\n**Expected:** %s\n", "\n**Ожидается:** %s\n", plain(c.Result))
+	p.linef("\n**Expected:** %s\n", plain(c.Result))
 	for _, check := range c.Checks {
-		p.itemf("- %s", plain(check.String()))
+		p.itemf("- %s", plain(check.In(p.lang)))
 	}
 	for _, step := range c.Server {
-		p.linef("- Server: %s", "- Сервер: %s", plain(describeServer(step)))
+		p.linef("- Server: %s", plain(describeServer(step)))
 	}
 	for _, formula := range c.Formulas {
 		if result, err := evaluate(formula, func(string) error { return nil }); err == nil {
@@ -115,17 +115,17 @@ func describeServer(step scenarios.ServerStep) string {
 func (s *state) standing(c *testCase, l lang.Language) string {
 	switch {
 	case c.Refused != nil:
-		return l.Sprintf("refused", "отклонен")
+		return l.Sprintf("refused")
 	case s.isFinding(c):
-		return l.Sprintf("failed: a finding", "не пройден: замечание")
+		return l.Sprintf("failed: a finding")
 	case !s.recorded(c):
-		return l.Sprintf("not recorded", "не записан")
+		return l.Sprintf("not recorded")
 	case c.Outcome.Status != verdict.Passed:
-		return l.Sprintf("recorded; its last replay gave no verdict", "записан; последний повтор не дал результата")
+		return l.Sprintf("recorded; its last replay gave no verdict")
 	case c.Outcome.Proved:
-		return l.Sprintf("passed, and proved with no model", "пройден и подтвержден без модели")
+		return l.Sprintf("passed, and proved with no model")
 	}
-	return l.Sprintf("passed, not replayed", "пройден, повтора не было")
+	return l.Sprintf("passed, not replayed")
 }
 
 // account sums the plan up for a person.
@@ -143,10 +143,10 @@ func (s *state) account(l lang.Language) string {
 			left++
 		}
 	}
-	text := l.Sprintf("Plan: %s\nCases: %d, recorded: %d, proved: %d, findings: %d", "План: %s\nСлучаев: %d, записано: %d, подтверждено: %d, замечаний: %d",
+	text := l.Sprintf("Plan: %s\nCases: %d, recorded: %d, proved: %d, findings: %d",
 		s.path(pageFile), len(s.Cases), recorded, proved, findings)
 	if left > 0 {
-		text += l.Sprintf("\nLeft to record: %d. The same command goes on with them.", "\nОсталось записать: %d. Та же команда продолжит работу.", left)
+		text += l.Sprintf("\nLeft to record: %d. The same command goes on with them.", left)
 	}
 	return text
 }

@@ -7,11 +7,11 @@ package plan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/report"
@@ -70,7 +70,7 @@ func Run(ctx context.Context, s runner.Setup, o Options) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	if len(p.state.Cases) > 0 && !o.Replace || p.series.Prepare(ctx, "planning", p.plan) {
+	if len(p.state.Cases) > 0 && !o.Replace || p.series.Prepare(ctx, lang.Text("planning"), p.plan) {
 		p.recordAll(ctx)
 		result.Text = p.state.account(s.Config.Lang)
 	}
@@ -95,12 +95,12 @@ func (p *planner) recordAll(ctx context.Context) {
 	p.series.Expect(len(p.state.Cases))
 	for _, c := range p.state.Cases {
 		if ctx.Err() != nil {
-			p.halted = "the run was interrupted"
+			p.halted = lang.Text("the run was interrupted")
 		}
 		p.take(ctx, c)
 		if err := p.state.store(p.setup.Config.Lang); err != nil && p.halted == "" {
 			p.series.Complain("NotSaved", err)
-			p.halted = "the plan could not be stored"
+			p.halted = lang.Text("the plan could not be stored")
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (p *planner) take(ctx context.Context, c *testCase) {
 	case p.state.recorded(c):
 		p.revisit(ctx, e, c)
 	case p.Allowed == meaning.Harmless && (serverWrites(c.Server) || c.Writes && p.Permit == nil && p.setup.Target.Bridge() != nil):
-		c.Outcome = outcome{Status: verdict.Skipped, Note: "it writes to the base, which takes --allow-writes"}
+		c.Outcome = outcome{Status: verdict.Skipped, Note: lang.Text("it writes to the base, which takes --allow-writes")}
 		skip(c.Outcome.Note)
 	default:
 		if err := p.record(ctx, e, c); err != nil {
@@ -132,7 +132,7 @@ func (p *planner) take(ctx context.Context, c *testCase) {
 // record returns an error only if it has started nothing.
 func (p *planner) record(ctx context.Context, e runner.Entry, c *testCase) (err error) {
 	if exists(e.Path) {
-		return fmt.Errorf("%s is not the plan's own file; move it away to have the case recorded", e.Path)
+		return lang.Errorf("%s is not the plan's own file; move it away to have the case recorded", e.Path)
 	}
 	// A resumed plan comes from a file, and perhaps from another target.
 	j := judge{requirement: p.Requirement, given: givenCases(p.Requirement), bridge: p.setup.Target.Bridge() != nil, writes: p.Allowed > meaning.Harmless}
@@ -165,9 +165,9 @@ func (p *planner) record(ctx context.Context, e runner.Entry, c *testCase) (err 
 func (p *planner) heed(summary report.Summary) {
 	switch {
 	case summary.Status == verdict.Interrupted:
-		p.halted = "the run was interrupted"
+		p.halted = lang.Text("the run was interrupted")
 	case summary.Error != nil && summary.Error.Type == modelFailure:
-		p.halted = "the model cannot be asked"
+		p.halted = lang.Text("the model cannot be asked")
 	}
 }
 
@@ -181,7 +181,7 @@ func (p *planner) revisit(ctx context.Context, e runner.Entry, c *testCase) {
 		if o.Reason != nil {
 			o.Reason.Status = o.Status
 		}
-		p.series.Add(e, o.Reason, &report.Saved{Path: e.Path, Proved: o.Proved, Note: "this is the verdict of the run that recorded it"})
+		p.series.Add(e, o.Reason, &report.Saved{Path: e.Path, Proved: o.Proved, Note: lang.Text("this is the verdict of the run that recorded it")})
 		return
 	}
 	summary := p.series.Replay(ctx, e, file)

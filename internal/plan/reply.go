@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/secret"
 	"oko/scenarios"
@@ -47,13 +47,13 @@ func (j judge) read(text string) ([]*testCase, error) {
 	var reply struct{ Cases []json.RawMessage }
 	switch err := model.DecodeObject(text, &reply); {
 	case err != nil:
-		return nil, fmt.Errorf("it is not the JSON object that was asked for: %w", err)
+		return nil, lang.Errorf("it is not the JSON object that was asked for: %w", err)
 	case len(reply.Cases) == 0:
-		return nil, errors.New(`it has no list of "cases"`)
+		return nil, lang.Errorf(`it has no list of "cases"`)
 	case j.given != nil && len(reply.Cases) != len(j.given):
-		return nil, fmt.Errorf("it has %d cases, and the requirement lists %d", len(reply.Cases), len(j.given))
+		return nil, lang.Errorf("it has %d cases, and the requirement lists %d", len(reply.Cases), len(j.given))
 	case len(reply.Cases) > maxGiven:
-		return nil, fmt.Errorf("it has %d cases; give at most %d", len(reply.Cases), maxCases)
+		return nil, lang.Errorf("it has %d cases; give at most %d", len(reply.Cases), maxCases)
 	}
 	var cases []*testCase
 	for i, written := range reply.Cases {
@@ -62,7 +62,7 @@ func (j judge) read(text string) ([]*testCase, error) {
 			problems = j.vet(c)
 		}
 		if hasName(cases, c.Name) && j.given == nil {
-			problems = append(problems, errors.New("an earlier case has the same name"))
+			problems = append(problems, lang.Errorf("an earlier case has the same name"))
 		}
 		if problems == nil {
 			problems = j.try(c)
@@ -70,6 +70,7 @@ func (j judge) read(text string) ([]*testCase, error) {
 		for _, problem := range problems {
 			c.Refused = append(c.Refused, j.vault.Mask(excerpt.Line(problem.Error(), 600)))
 		}
+		c.faults = problems
 		cases = append(cases, c)
 	}
 	return cases, nil
@@ -91,7 +92,7 @@ func (j judge) decode(index int, written []byte) (c *testCase, problems []error)
 		}
 	}
 	if c.Name = excerpt.Line(c.Name, 150); len(wordsOf(c.Name)) == 0 {
-		c.Name, problems = fmt.Sprintf("Case %d", index+1), append(problems, errors.New(`it has no "name"`))
+		c.Name, problems = fmt.Sprintf("Case %d", index+1), append(problems, lang.Errorf(`it has no "name"`))
 	}
 	for _, entry := range p.Data {
 		c.Data = append(c.Data, entryOf(entry))
@@ -100,7 +101,7 @@ func (j judge) decode(index int, written []byte) (c *testCase, problems []error)
 		if file, err := parseSteps("checks", p.Checks); err != nil {
 			problems = append(problems, err)
 		} else if file.UI == nil {
-			problems = append(problems, errors.New(`server steps belong in "server"`))
+			problems = append(problems, lang.Errorf(`server steps belong in "server"`))
 		} else {
 			c.Checks = file.UI.Steps
 		}
@@ -109,7 +110,7 @@ func (j judge) decode(index int, written []byte) (c *testCase, problems []error)
 		if file, err := parseSteps("server", p.Server); err != nil {
 			problems = append(problems, err)
 		} else if file.Server == nil {
-			problems = append(problems, errors.New(`checks of the screen belong in "checks"`))
+			problems = append(problems, lang.Errorf(`checks of the screen belong in "checks"`))
 		} else {
 			c.Server = file.Server.Steps
 		}
@@ -138,32 +139,31 @@ func parseSteps(name string, steps []json.RawMessage) (*scenarios.File, error) {
 var omission = regexp.MustCompile(`…|\.\.\.`)
 
 func (j judge) vet(c *testCase) (problems []error) {
-	complain := func(format string, args ...any) { problems = append(problems, fmt.Errorf(format, args...)) }
 	if j.given == nil && (len(wordsOf(c.Basis)) == 0 || slices.ContainsFunc(omission.Split(c.Basis, -1), func(part string) bool {
 		return len(wordsOf(part)) > 0 && !hasPhrase(j.requirement, part)
 	})) {
-		complain(`its "basis" is not a quotation of the requirement`)
+		problems = append(problems, lang.Errorf(`its "basis" is not a quotation of the requirement`))
 	}
 	for _, name := range secret.NamesIn(c) {
 		if !slices.Contains(secret.Names(j.requirement), name) {
-			complain("the requirement has no placeholder ${env:%s}", name)
+			problems = append(problems, lang.Errorf("the requirement has no placeholder ${env:%s}", name))
 		}
 	}
 	switch {
 	case strings.TrimSpace(c.Result) == "":
-		complain(`it has no "result"`)
+		problems = append(problems, lang.Errorf(`it has no "result"`))
 	case len(c.Server) > 0 && !j.bridge:
-		complain("this application takes no server steps")
+		problems = append(problems, lang.Errorf("this application takes no server steps"))
 	case len(c.Checks) > 0 && !c.onScreen():
-		complain(`it has "checks" and no "steps"`)
+		problems = append(problems, lang.Errorf(`it has "checks" and no "steps"`))
 	case len(c.Server) == 0 && len(expectedValues(c.Checks)) == 0:
-		complain("no check expects a value, so the case would pass if its steps did nothing")
+		problems = append(problems, lang.Errorf("no check expects a value, so the case would pass if its steps did nothing"))
 	}
 	for i, check := range c.Checks {
 		if !slices.Contains([]scenarios.Action{scenarios.AssertText, scenarios.AssertField, scenarios.AssertTableRow}, check.Action) || check.Via != "" {
-			complain(`checks:%d: a check is assertText, assertField or assertTableRow, with no "via"`, i+1)
+			problems = append(problems, lang.Errorf(`checks:%d: a check is assertText, assertField or assertTableRow, with no "via"`, i+1))
 		} else if err := executor.Refusal(check, j.bridge); err != nil {
-			complain("checks:%d: %w", i+1, err)
+			problems = append(problems, lang.Errorf("checks:%d: %w", i+1, err))
 		}
 	}
 	// After steps on the screen, a command that writes could make what the steps failed to.

@@ -115,11 +115,11 @@ func TestBadRepliesGoBackABoundedNumberOfTimes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			asked, told := 0, ""
-			cases, err := negotiate(newJudge(), func(_ string, complaints []string) (model.Answer, error) {
+			cases, err := negotiate(newJudge(), func(_ string, complaints []error) (model.Answer, error) {
 				if asked++; asked > len(c.replies) {
 					return model.Answer{}, errors.New("asked too often")
 				}
-				told += strings.Join(complaints, "\n")
+				told += fmt.Sprint(complaints)
 				return model.Answer{Text: c.replies[asked-1]}, nil
 			})
 			if asked != len(c.replies) || !strings.Contains(told, c.told) || len(cases) != c.cases || usable(cases) != c.usable {

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"oko/internal/lang"
 	"oko/internal/textfile"
 )
 
@@ -31,13 +30,13 @@ func ReadRequirement(argument string) (string, error) {
 func checkRequirement(text string) error {
 	switch {
 	case len(wordsOf(text)) == 0:
-		return errors.New("the requirement is empty")
+		return lang.Errorf("the requirement is empty")
 	case len(text) > maxRequirement:
-		return fmt.Errorf("the requirement is longer than %d bytes; plan it in parts", maxRequirement)
+		return lang.Errorf("the requirement is longer than %d bytes; plan it in parts", maxRequirement)
 	case !utf8.ValidString(text):
-		return errors.New("the requirement is not UTF-8")
+		return lang.Errorf("the requirement is not UTF-8")
 	case len(givenCases(text)) > maxGiven:
-		return fmt.Errorf("the requirement lists more than %d cases; plan it in parts", maxGiven)
+		return lang.Errorf("the requirement lists more than %d cases; plan it in parts", maxGiven)
 	}
 	return nil
 }

@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/serverrun"
 	"oko/scenarios"
@@ -50,13 +49,13 @@ func vetServer(steps []scenarios.ServerStep, mayWrite bool) (problems []error) {
 		}
 		for _, a := range step.Assert {
 			if a.Operator == "matches" {
-				problems = append(problems, errors.New("a pattern cannot be traced to the requirement: use eq or contains"))
+				problems = append(problems, lang.Errorf("a pattern cannot be traced to the requirement: use eq or contains"))
 			}
 			asserted = asserted || !isIdle(a)
 		}
 	}
 	if len(steps) > 0 && !asserted {
-		problems = append(problems, errors.New("its server steps assert nothing that could fail"))
+		problems = append(problems, lang.Errorf("its server steps assert nothing that could fail"))
 	}
 	return problems
 }
@@ -69,12 +68,12 @@ func vetCommand(step scenarios.ServerStep, mayWrite bool) error {
 	_, existing := c["uuid"]
 	switch risk, _ := c.Risk(); {
 	case !slices.Contains(offered, c.Name()):
-		return fmt.Errorf("a plan may not use the server command %.40q", c.Name())
+		return lang.Errorf("a plan may not use the server command %.40q", c.Name())
 	case risk == meaning.Harmless:
 	case !mayWrite:
-		return fmt.Errorf("%s writes to the base, which is not allowed here", c.Name())
+		return lang.Errorf("%s writes to the base, which is not allowed here", c.Name())
 	case risk == meaning.Deletes, existing && c.Name() != "PostDocument":
-		return fmt.Errorf("%s may only create an object: no uuid and no deletion mark", c.Name())
+		return lang.Errorf("%s may only create an object: no uuid and no deletion mark", c.Name())
 	}
 	return nil
 }
@@ -157,7 +156,7 @@ func tryQueries(ctx context.Context, base serverrun.Commander, steps []scenarios
 			continue
 		}
 		if _, err := base.Command(ctx, step.Request); err != nil {
-			problems = append(problems, fmt.Errorf("the base refuses a query: %s", excerpt.Line(err.Error(), 400)))
+			problems = append(problems, lang.Errorf("the base refuses a query: %s", excerpt.Line(err.Error(), 400)))
 		}
 	}
 	return problems
@@ -180,7 +179,7 @@ func (c *testCase) tryServer(ctx context.Context, base serverrun.Commander, show
 	}
 	// A negative case is there to leave the base as it was, and no form shows whether a write was stored.
 	if c.onScreen() && !c.Negative && (c.Writes || !showsNews) && alreadyStored(ctx, base, c.Server) {
-		return []error{errors.New("its server steps hold before its steps are done, so they would prove nothing; enter a value that the base does not have yet, and look for that")}
+		return []error{lang.Errorf("its server steps hold before its steps are done, so they would prove nothing; enter a value that the base does not have yet, and look for that")}
 	}
 	return nil
 }

@@ -45,8 +45,10 @@ type testCase struct {
 	Server   []scenarios.ServerStep `json:"server,omitempty"`
 	// Refused says why the case cannot be used.
 	Refused []string `json:"refused,omitempty"`
-	File    string   `json:"file"`
-	Outcome outcome  `json:"outcome,omitzero"`
+	// faults are the same while the model is planning, for it to read in English.
+	faults  []error
+	File    string  `json:"file"`
+	Outcome outcome `json:"outcome,omitzero"`
 }
 
 // outcome is what came of the last try at a case.
@@ -87,11 +89,11 @@ func load(dir, requirement string, replace bool) (*state, error) {
 	content, err := os.ReadFile(s.path(stateFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && exists(s.path(pageFile)):
-		return nil, fmt.Errorf("%s was not written by Oko, and will not be replaced: choose another folder", s.path(pageFile))
+		return nil, lang.Errorf("%s was not written by Oko, and will not be replaced: choose another folder", s.path(pageFile))
 	case errors.Is(err, fs.ErrNotExist):
 		return s, nil
 	case err != nil:
-		return nil, fmt.Errorf("cannot use the plan's folder: %w", err)
+		return nil, lang.Errorf("cannot use the plan's folder: %w", err)
 	}
 	damaged := json.Unmarshal(content, s) != nil || slices.ContainsFunc(s.Cases, func(c *testCase) bool {
 		return c == nil || !fileName.MatchString(c.File) || c.Outcome.Digest != "" && (c.Outcome.Reason == nil) != (c.Outcome.Status == verdict.Passed)
@@ -101,11 +103,11 @@ func load(dir, requirement string, replace bool) (*state, error) {
 		return &state{dir: dir}, nil
 	case replace:
 	case damaged:
-		return nil, fmt.Errorf("%s is damaged; --force plans anew", s.path(stateFile))
+		return nil, lang.Errorf("%s is damaged; --force plans anew", s.path(stateFile))
 	case s.Requirement != requirement:
-		return nil, fmt.Errorf("%s holds the plan of another requirement; choose another folder, or --force replaces it and its scenarios", dir)
+		return nil, lang.Errorf("%s holds the plan of another requirement; choose another folder, or --force replaces it and its scenarios", dir)
 	case !slices.ContainsFunc(s.Cases, func(c *testCase) bool { return c.Refused == nil && !s.recorded(c) }):
-		return nil, fmt.Errorf("the plan in %s has nothing left to record: oko run replays it, and --force plans anew", dir)
+		return nil, lang.Errorf("the plan in %s has nothing left to record: oko run replays it, and --force plans anew", dir)
 	}
 	return s, nil
 }
@@ -142,7 +144,7 @@ func (s *state) store(l lang.Language) error {
 		err = writeShared(s.path(pageFile), []byte(s.markdown(l)))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot store the plan: %w", err)
+		return lang.Errorf("cannot store the plan: %w", err)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/runner"
 	"oko/internal/serverrun"
 	"oko/prompt"
@@ -72,7 +72,7 @@ func survey(ctx context.Context, w *runner.Work, p *prompt.Plan) {
 func sections(ctx context.Context, w *runner.Work) (titles []string, err error) {
 	results, err := w.Session.TestClient.Run(ctx, []scenarios.Step{{Action: scenarios.InspectCommandInterface}})
 	if err != nil || len(results) == 0 {
-		return nil, cmp.Or(err, errors.New("TestClient gave no result"))
+		return nil, cmp.Or(err, lang.Errorf("TestClient gave no result"))
 	}
 	var nodes []struct{ Title string }
 	err = json.Unmarshal(results[0].Actual, &nodes)

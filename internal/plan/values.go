@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"oko/internal/lang"
 )
 
 var (
@@ -81,7 +82,7 @@ func evaluate(formula string, admit func(number string) error) (*big.Rat, error)
 	return compute(tree, admit)
 }
 
-var errNotArithmetic = errors.New("it may hold only numbers and + - * / ( )")
+var errNotArithmetic = lang.Errorf("it may hold only numbers and + - * / ( )")
 
 func compute(tree ast.Expr, admit func(string) error) (*big.Rat, error) {
 	switch node := tree.(type) {
@@ -101,7 +102,7 @@ func compute(tree ast.Expr, admit func(string) error) (*big.Rat, error) {
 		case errY != nil:
 			return nil, errY
 		case node.Op == token.QUO && y.Sign() == 0:
-			return nil, errors.New("it divides by zero")
+			return nil, lang.Errorf("it divides by zero")
 		case operation != nil:
 			return operation(x, y), nil
 		}

@@ -16,16 +16,16 @@ func (s *screen) checkBlank() {
 	shade := fmt.Sprintf("#%02X%02X%02X", paper.R, paper.G, paper.B)
 	switch {
 	case s.isFlat(s.frame.Rect, noise):
-		s.add(Blank, findings.Error, s.frame.Rect, "picture", s.Sprintf("The picture is all one colour, %s", "Весь снимок одного цвета, %s", shade))
+		s.add(Blank, findings.Error, s.frame.Rect, "picture", s.Sprintf("The picture is all one colour, %s", shade))
 	case len(s.strips) <= 1 && len(s.lines) <= 1 && share > 0.8:
-		s.add(Blank, findings.Warning, s.frame.Rect, "picture", s.Sprintf("The picture shows next to nothing", "На снимке почти ничего нет"))
+		s.add(Blank, findings.Warning, s.frame.Rect, "picture", s.Sprintf("The picture shows next to nothing"))
 	default:
 		if hole := s.largestBlack(); s.isHole(hole) {
-			s.add(Blank, findings.Warning, hole, "hole", s.Sprintf("A black area of %d×%d pixels looks unpainted", "Черная область %d×%d пикселей, похоже, не отрисована", hole.Dx(), hole.Dy()))
+			s.add(Blank, findings.Warning, hole, "hole", s.Sprintf("A black area of %d×%d pixels looks unpainted", hole.Dx(), hole.Dy()))
 		}
 		for _, d := range s.scene.Dialogs {
 			if body := d.Box.Inset(s.height); body.Dy() > 6*s.height && s.isFlat(image.Rect(body.Min.X, body.Min.Y+3*s.height, body.Max.X, body.Max.Y), noise) && d.Title != "" {
-				s.add(Blank, findings.Warning, d.Box, d.Title, s.Sprintf("The window %s is empty", "Окно %s пусто", quote(d.Title)))
+				s.add(Blank, findings.Warning, d.Box, d.Title, s.Sprintf("The window %s is empty", quote(d.Title)))
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (s *screen) checkClipped() {
 	}
 	for _, k := range s.strips {
 		if aligned(k.box) && s.isSliver(k) {
-			s.add(Clipped, findings.Warning, k.box, s.nearestCaption(k.box), s.Sprintf("A label seems to have lost its top or its bottom", "У подписи, похоже, срезан верх или низ"))
+			s.add(Clipped, findings.Warning, k.box, s.nearestCaption(k.box), s.Sprintf("A label seems to have lost its top or its bottom"))
 		}
 	}
 	for _, c := range captions {
@@ -49,14 +49,13 @@ func (s *screen) checkClipped() {
 		text := quote(c.text)
 		switch {
 		case c.label && c.dots == 3:
-			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The label %s does not fit, and ends in an ellipsis", "Подпись %s не помещается и сокращена многоточием", text))
+			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The label %s does not fit, and ends in an ellipsis", text))
 		case width > 0 && lacksColon:
-			s.add(Clipped, findings.Error, c.box, c.text, s.Sprintf("The caption %s is cut in mid-letter", "Надпись %s обрезана посреди буквы", text))
+			s.add(Clipped, findings.Error, c.box, c.text, s.Sprintf("The caption %s is cut in mid-letter", text))
 		case 4*width >= s.height && 2*width < s.height && s.endsInTheOpen(c): // a wider one may be a whole letter
-			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The caption %s seems to be cut in mid-letter", "Надпись %s, похоже, обрезана посреди буквы", text))
+			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The caption %s seems to be cut in mid-letter", text))
 		case lacksColon:
-			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The label %s seems to be cut: it lacks the colon that the others have",
-				"Подпись %s, похоже, обрезана: у нее нет двоеточия, как у остальных", text))
+			s.add(Clipped, findings.Warning, c.box, c.text, s.Sprintf("The label %s seems to be cut: it lacks the colon that the others have", text))
 		}
 	}
 }

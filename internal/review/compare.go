@@ -57,10 +57,10 @@ func Compare(ctx context.Context, baseline, frame *image.RGBA, masks []image.Rec
 	}
 
 	percent := scaleOf(lines[0], lines[1])
-	scaled := language.Sprintf("The baseline is of another scale: the picture is drawn at about %d%% of it", "У эталона другой масштаб: снимок нарисован примерно в %d%% от него", percent)
+	scaled := language.Sprintf("The baseline is of another scale: the picture is drawn at about %d%% of it", percent)
 	switch was, is := baseline.Rect.Size(), frame.Rect.Size(); {
 	case !sameSize:
-		message := language.Sprintf("The baseline is of another size: %dx%d, and the picture is %dx%d", "У эталона другой размер: %dx%d, а у снимка %dx%d", was.X, was.Y, is.X, is.Y)
+		message := language.Sprintf("The baseline is of another size: %dx%d, and the picture is %dx%d", was.X, was.Y, is.X, is.Y)
 		if percent != 100 {
 			message += ". " + scaled
 		}
@@ -71,7 +71,7 @@ func Compare(ctx context.Context, baseline, frame *image.RGBA, masks []image.Rec
 		regions := slices.Concat(diff.sure, rewritten(lines, diff.doubtful, masks))
 		changes := (&describer{Language: language, regions: regions, masks: masks}).describe(scenes[0], scenes[1])
 		if len(changes) > mostChanges {
-			rest := merged(changes[mostChanges:], language.Sprintf("More changes: %d", "Еще изменений: %d", len(changes)-mostChanges))
+			rest := merged(changes[mostChanges:], language.Sprintf("More changes: %d", len(changes)-mostChanges))
 			changes = append(changes[:mostChanges], rest)
 		}
 		for _, one := range changes {

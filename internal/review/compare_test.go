@@ -11,6 +11,7 @@ import (
 
 	"oko/internal/findings"
 	"oko/internal/lang"
+	_ "oko/internal/lang/russian"
 	"oko/internal/picture"
 	"oko/internal/practice/config"
 )

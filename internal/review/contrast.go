@@ -30,8 +30,7 @@ func (s *screen) checkContrast(ctx context.Context) error {
 	readings, err := s.reread(ctx, pale, 1, 1.3)
 	for i, both := range readings {
 		if k := pale[i]; both != nil && letters(both[0]) >= 4 && slices.Equal(wordsOf(both[0]), wordsOf(both[1])) && place(hints, both[0]) != 0 {
-			s.add(Contrast, findings.Warning, k.box, both[0], s.Sprintf("The text %s can hardly be seen: its contrast is %.1f to 1",
-				"Текст %s почти не виден: контраст %.1f к 1", quote(both[0]), k.contrast()))
+			s.add(Contrast, findings.Warning, k.box, both[0], s.Sprintf("The text %s can hardly be seen: its contrast is %.1f to 1", quote(both[0]), k.contrast()))
 		}
 	}
 	return err

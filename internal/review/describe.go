@@ -29,14 +29,25 @@ func merged(changes []change, message string) change {
 	return all
 }
 
-// noun is a role in words. Ending makes a Russian verb in the past agree with it.
-type noun struct{ english, russian, ending, reflexive string }
+// noun is a role in words, with the gender that a Russian verb agrees with.
+type noun struct {
+	name lang.Message
+	verbs
+}
+
+type verbs struct{ appeared, disappeared, moved lang.Message }
+
+var (
+	feminine  = verbs{lang.Deferf("feminine| appeared"), lang.Deferf("feminine| disappeared"), lang.Deferf("feminine| moved")}
+	masculine = verbs{lang.Deferf("masculine| appeared"), lang.Deferf("masculine| disappeared"), lang.Deferf("masculine| moved")}
+	neuter    = verbs{lang.Deferf("neuter| appeared"), lang.Deferf("neuter| disappeared"), lang.Deferf("neuter| moved")}
+)
 
 var nouns = map[perception.Role]noun{
-	perception.Button: {"Button", "Кнопка", "ла", "лась"}, perception.Field: {"Field", "Поле", "ло", "лось"},
-	perception.Link: {"Link", "Ссылка", "ла", "лась"}, perception.Tab: {"Tab", "Вкладка", "ла", "лась"},
-	perception.Cell: {"Cell", "Ячейка", "ла", "лась"}, perception.Checkbox: {"Check box", "Флажок", "", "лся"},
-	perception.Text: {"Text", "Надпись", "ла", "лась"},
+	perception.Button: {lang.Deferf("Button"), feminine}, perception.Field: {lang.Deferf("Field"), neuter},
+	perception.Link: {lang.Deferf("Link"), feminine}, perception.Tab: {lang.Deferf("Tab"), feminine},
+	perception.Cell: {lang.Deferf("Cell"), feminine}, perception.Checkbox: {lang.Deferf("Check box"), masculine},
+	perception.Text: {lang.Deferf("Text"), feminine},
 }
 
 // describer puts changed regions into words. Every region ends up in some change, whatever perception makes of it.
@@ -48,10 +59,10 @@ type describer struct {
 
 func (d *describer) describe(old, now perception.Scene) []change {
 	for _, dialog := range d.onlyIn(now.Dialogs, old.Dialogs) {
-		d.changes = append(d.changes, change{d.Sprintf("A window appeared: %s", "Появилось окно: %s", wordsOfDialog(dialog)), image.Rectangle{}, dialog.Box})
+		d.changes = append(d.changes, change{d.Sprintf("A window appeared: %s", wordsOfDialog(dialog)), image.Rectangle{}, dialog.Box})
 	}
 	for _, dialog := range d.onlyIn(old.Dialogs, now.Dialogs) {
-		d.changes = append(d.changes, change{d.Sprintf("A window disappeared: %s", "Исчезло окно: %s", wordsOfDialog(dialog)), dialog.Box, image.Rectangle{}})
+		d.changes = append(d.changes, change{d.Sprintf("A window disappeared: %s", wordsOfDialog(dialog)), dialog.Box, image.Rectangle{}})
 	}
 	gone, come := d.touched(old), d.touched(now)
 	samePlace := func(a, b perception.Element) bool { return centre(a.Box).In(b.Box) || centre(b.Box).In(a.Box) }
@@ -76,13 +87,13 @@ func (d *describer) describe(old, now perception.Scene) []change {
 		})
 	}
 	for _, e := range slices.DeleteFunc(gone, isNameless) {
-		d.changes = append(d.changes, change{message: d.name(e) + d.Sprintf(" disappeared%.0s", " исчез%s", nouns[e.Role].ending), was: e.Box})
+		d.changes = append(d.changes, change{message: d.name(e) + nouns[e.Role].disappeared.In(d.Language), was: e.Box})
 	}
 	for _, e := range slices.DeleteFunc(come, isNameless) {
-		d.changes = append(d.changes, change{message: d.name(e) + d.Sprintf(" appeared%.0s", " появи%s", nouns[e.Role].reflexive), is: e.Box})
+		d.changes = append(d.changes, change{message: d.name(e) + nouns[e.Role].appeared.In(d.Language), is: e.Box})
 	}
 	if len(d.moves) > mostMoves {
-		d.moves = append(d.moves[:mostMoves-1], merged(d.moves[mostMoves-1:], d.Sprintf("More elements moved: %d", "Сместилось еще элементов: %d", len(d.moves)-mostMoves+1)))
+		d.moves = append(d.moves[:mostMoves-1], merged(d.moves[mostMoves-1:], d.Sprintf("More elements moved: %d", len(d.moves)-mostMoves+1)))
 	}
 	d.changes = append(d.changes, d.moves...)
 	d.tellTheRest(now)
@@ -126,12 +137,12 @@ func (d *describer) isTold(box image.Rectangle) bool {
 }
 
 func (d *describer) name(e perception.Element) string {
-	name := d.Sprintf("%[1]s", "%[2]s", nouns[e.Role].english, nouns[e.Role].russian)
+	name := nouns[e.Role].name.In(d.Language)
 	if e.Caption != "" {
 		name += " " + quote(e.Caption)
 	}
 	if e.Column != "" && !e.Header {
-		name += d.Sprintf(" in the column %s", " в колонке %s", quote(e.Column))
+		name += d.Sprintf(" in the column %s", quote(e.Column))
 	}
 	return name
 }
@@ -139,21 +150,21 @@ func (d *describer) name(e perception.Element) string {
 func (d *describer) pair(a, b perception.Element) {
 	tell := func(text string) { d.changes = append(d.changes, change{d.name(a) + text, a.Box, b.Box}) }
 	if !perception.SameText(a.Caption, b.Caption) {
-		tell(d.Sprintf(" now reads %s", ": теперь %s", quote(b.Caption)))
+		tell(d.Sprintf(" now reads %s", quote(b.Caption)))
 	}
 	if !perception.SameText(a.Value, b.Value) {
-		tell(d.Sprintf(" showed %s, and now shows %s", ": было значение %s, стало %s", quote(a.Value), quote(b.Value)))
+		tell(d.Sprintf(" showed %s, and now shows %s", quote(a.Value), quote(b.Value)))
 	}
 	switch {
 	case a.Role != b.Role || a.Checked == b.Checked:
 	case b.Checked:
-		tell(d.Sprintf(" is now ticked", " теперь установлен"))
+		tell(d.Sprintf(" is now ticked"))
 	default:
-		tell(d.Sprintf(" is no longer ticked", " теперь снят"))
+		tell(d.Sprintf(" is no longer ticked"))
 	}
 	near, far := b.Box.Min.Sub(a.Box.Min), b.Box.Max.Sub(a.Box.Max)
 	if a.Role == b.Role && a.Caption != "" && perception.SameText(a.Caption, b.Caption) && min(reach(near), reach(far)) >= leastMove {
-		d.moves = append(d.moves, change{d.name(a) + d.Sprintf(" moved%.0s by %+d, %+d pixels", " смести%s на %+d, %+d пикс.", nouns[a.Role].reflexive, near.X, near.Y), a.Box, b.Box})
+		d.moves = append(d.moves, change{d.name(a) + d.Sprintf("%s by %+d, %+d pixels", nouns[a.Role].moved, near.X, near.Y), a.Box, b.Box})
 	}
 }
 
@@ -166,13 +177,13 @@ func (d *describer) tellTheRest(now perception.Scene) {
 		if d.isTold(region) {
 			continue
 		}
-		one := change{d.Sprintf("The picture changed in this area", "Изображение в этой области изменилось"), region, region}
+		one := change{d.Sprintf("The picture changed in this area"), region, region}
 		e, found := now.At(centre(region))
 		if slices.ContainsFunc(now.Elements, func(f perception.Element) bool { return labels(e, f) && d.isTold(f.Box) }) {
 			continue
 		}
 		if found && e.Caption != "" && region.In(e.Box.Inset(-6*leastMove)) {
-			one = change{d.name(e) + d.Sprintf(" looks different", " выглядит иначе"), region.Union(e.Box), region.Union(e.Box)}
+			one = change{d.name(e) + d.Sprintf(" looks different"), region.Union(e.Box), region.Union(e.Box)}
 		}
 		if i := slices.IndexFunc(rest, func(c change) bool { return c.message == one.message && c.is.Inset(-10*leastMove).Overlaps(one.is) }); i >= 0 {
 			rest[i] = merged([]change{rest[i], one}, one.message)

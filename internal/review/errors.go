@@ -75,7 +75,7 @@ func (s *screen) checkErrors() {
 			panel = image.Rect(line.Box.Min.X-s.height, line.Box.Max.Y, s.frame.Rect.Max.X, s.frame.Rect.Max.Y)
 		}
 		if severity := s.weigh(line, line.Box.In(panel), found && line.Box.In(dialog.Box)); severity != "" {
-			s.add(ErrorMessage, severity, line.Box, quoted.ReplaceAllString(line.Text, ""), s.Sprintf("An error message: %s", "Сообщение об ошибке: %s", quote(line.Text)))
+			s.add(ErrorMessage, severity, line.Box, quoted.ReplaceAllString(line.Text, ""), s.Sprintf("An error message: %s", quote(line.Text)))
 		}
 	}
 }
@@ -165,7 +165,7 @@ func (s *screen) checkDialog(d meaning.Dialog) {
 	case strings.HasSuffix(d.Text, "?") || len(d.Buttons) > 1 && place(failures, d.Text) != 0 && place(errorWords, d.Text) != 0:
 		severity = findings.Warning
 	}
-	s.add(ErrorDialog, severity, d.Box, quoted.ReplaceAllString(d.Words(), ""), s.Sprintf("An error dialog: %s", "Окно с ошибкой: %s", quote(d.Words())))
+	s.add(ErrorDialog, severity, d.Box, quoted.ReplaceAllString(d.Words(), ""), s.Sprintf("An error dialog: %s", quote(d.Words())))
 }
 
 // hasErrorIcon looks for a red disc or ring, larger than a letter and than a window's close button.

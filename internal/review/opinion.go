@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strconv"
@@ -54,7 +53,9 @@ type Judgement struct {
 // ReplyError means that the model answered, but not in a way that can be used.
 type ReplyError struct{ Cause error }
 
-func (e *ReplyError) Error() string { return "the model's reply cannot be used: " + e.Cause.Error() }
+func (e *ReplyError) Error() string {
+	return lang.Sprintf("the model's reply cannot be used: %s", e.Cause.Error())
+}
 
 func (e *ReplyError) Unwrap() error { return e.Cause }
 
@@ -94,7 +95,7 @@ func (c Critic) Judge(ctx context.Context, frame *image.RGBA, known []findings.F
 		if binding == nil {
 			binding = slices.DeleteFunc(slices.Clone(judgement.Findings), func(f findings.Finding) bool { return f.Severity != findings.Error })
 		}
-		request.Complaint = cmp.Or(err, errors.New("every finding, and the answer, needs a box inside the picture")).Error()
+		request.Complaint = lang.English.Sprintf("%v", cmp.Or(err, lang.Errorf("every finding, and the answer, needs a box inside the picture")))
 	}
 	if err != nil {
 		return judgement, &ReplyError{err}
@@ -113,16 +114,16 @@ func (c Critic) read(text string, space, size image.Point) (j Judgement, err err
 		Findings *[]claim
 	}
 	if err := model.DecodeObject(text, &reply); err != nil || reply.Findings == nil {
-		return j, fmt.Errorf(`it is not a JSON object with a list of "findings": %q`, excerpt.Line(text, 200))
+		return j, lang.Errorf(`it is not a JSON object with a list of "findings": %q`, excerpt.Line(text, 200))
 	}
 	add := func(kind findings.Kind, severity findings.Severity, box image.Rectangle, message string) {
 		j.Findings = append(j.Findings, findings.Finding{Kind: kind, Severity: severity, Message: message, Box: box, Key: keyOf(kind, message)})
 	}
 	if c.Question != "" {
 		if reply.Answer == nil || strings.TrimSpace(reply.Answer.Text) == "" {
-			return j, errors.New(`it has no "answer" with a "text"`)
+			return j, lang.Errorf(`it has no "answer" with a "text"`)
 		}
-		message := c.Lang.Sprintf("The model's answer, an opinion: %s", "Ответ модели, ее мнение: %s", excerpt.Line(reply.Answer.Text, 4*longestOpinion))
+		message := c.Lang.Sprintf("The model's answer, an opinion: %s", excerpt.Line(reply.Answer.Text, 4*longestOpinion))
 		if box := regionOf(reply.Answer.Box, space, size); box.Empty() {
 			j.Remarks = append(j.Remarks, message)
 		} else {
@@ -133,16 +134,16 @@ func (c Critic) read(text string, space, size image.Point) (j Judgement, err err
 		box, said := regionOf(one.Box, space, size), excerpt.Line(one.Message, longestOpinion)
 		rule := c.rule(one.Rule)
 		if rule.Text != "" {
-			said += c.Lang.Sprintf(" (your rule %s)", " (ваше правило %s)", quote(rule.Text))
+			said += c.Lang.Sprintf(" (your rule %s)", quote(rule.Text))
 		}
 		switch placed := !box.Empty() && strings.TrimSpace(one.Message) != ""; {
 		case placed:
-			add(Opinion, rule.Severity, box, c.Lang.Sprintf("The model's opinion: %s", "Мнение модели: %s", said))
+			add(Opinion, rule.Severity, box, c.Lang.Sprintf("The model's opinion: %s", said))
 		case rule.Severity == findings.Error:
 			// Dropping it would pass a picture that may break a rule which the user made binding.
-			err = fmt.Errorf("a finding has no message, or no box inside the picture: %q", said)
+			err = lang.Errorf("a finding has no message, or no box inside the picture: %q", said)
 		default:
-			j.Remarks = append(j.Remarks, c.Lang.Sprintf("Dropped, as it points at no region: %s", "Отброшено, так как не указана область: %s", said))
+			j.Remarks = append(j.Remarks, c.Lang.Sprintf("Dropped, as it points at no region: %s", said))
 		}
 	}
 	return j, err

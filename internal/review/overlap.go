@@ -42,9 +42,9 @@ func (s *screen) checkOverlap(ctx context.Context) error {
 		case !illegible && (!bare || !dense || 5*box.Dy() < 6*s.height):
 			continue
 		}
-		message, near := s.Sprintf("Captions are drawn over each other", "Надписи наложены друг на друга"), s.nearestCaption(box)
+		message, near := s.Sprintf("Captions are drawn over each other"), s.nearestCaption(box)
 		if near != "" {
-			message += s.Sprintf(", near %s", " рядом с %s", quote(near))
+			message += s.Sprintf(", near %s", quote(near))
 		}
 		s.add(Overlap, severity, box, near, message)
 	}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -53,13 +52,13 @@ func Prepare(r Request) (*Job, error) {
 	if r.Baseline != "" {
 		j.baselines = collect([]string{r.Baseline}, r.Out)
 		if err := needImages(j.baselines, r.Baseline); err != nil {
-			return nil, fmt.Errorf("the baseline: %w", err)
+			return nil, lang.Errorf("the baseline: %w", err)
 		}
 		j.oneBaseline = j.baselines[0].path == r.Baseline
 	}
 	for _, path := range append(slices.Clone(r.Paths), r.Baseline) {
 		if path != "" && wouldReplace(r.Out, path) {
-			return nil, fmt.Errorf("the output folder %s holds %s, which is to be reviewed: choose another --out", r.Out, path)
+			return nil, lang.Errorf("the output folder %s holds %s, which is to be reviewed: choose another --out", r.Out, path)
 		}
 	}
 	var err error
@@ -68,7 +67,7 @@ func Prepare(r Request) (*Job, error) {
 }
 
 func needImages(sources []source, where string) error {
-	problems := []error{fmt.Errorf("no PNG, JPEG or BMP image in %s", where)}
+	problems := []error{lang.Errorf("no PNG, JPEG or BMP image in %s", where)}
 	for _, s := range sources {
 		if s.problem == nil {
 			return nil

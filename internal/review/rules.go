@@ -1,11 +1,11 @@
 package review
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"oko/internal/findings"
+	"oko/internal/lang"
 	"oko/internal/textfile"
 )
 
@@ -42,12 +42,12 @@ func LoadRules(path string) (rules []Rule, err error) {
 		}
 		parts := ruleLine.FindStringSubmatch(line)
 		if letters(parts[2]) == 0 {
-			return nil, fmt.Errorf("%s:%d: the line holds no rule", path, i+1)
+			return nil, lang.Errorf("%s:%d: the line holds no rule", path, i+1)
 		}
 		rules = append(rules, Rule{parts[2], severityOf[strings.ToLower(parts[1])]})
 	}
 	if len(rules) == 0 || len(rules) > mostRules {
-		return nil, fmt.Errorf("%s holds %d rules; it must hold from 1 to %d, one on a line", path, len(rules), mostRules)
+		return nil, lang.Errorf("%s holds %d rules; it must hold from 1 to %d, one on a line", path, len(rules), mostRules)
 	}
 	return rules, nil
 }

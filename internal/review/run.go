@@ -40,7 +40,7 @@ type progress struct {
 // Run reviews the images and writes the folder, whatever comes of it. An error is about storing the results.
 func (j *Job) Run(ctx context.Context) (findings.Report, error) {
 	p := &progress{Job: j, Request: j.request, told: map[[2]string]bool{}}
-	p.report = findings.Report{Lang: p.Lang, Began: time.Now(), Name: p.Vault.Mask(p.Lang.Sprintf("Review of %s", "Проверка снимков: %s", firstOf(p.Paths)))}
+	p.report = findings.Report{Lang: p.Lang, Began: time.Now(), Name: p.Vault.Mask(p.Lang.Sprintf("Review of %s", firstOf(p.Paths)))}
 	err := p.Reader.Check(ctx)
 	for _, s := range j.images {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -70,14 +70,14 @@ func firstOf(paths []string) string {
 }
 
 func (p *progress) facts() []string {
-	facts := []string{p.Lang.Sprintf("images: %d of %d", "снимков: %d из %d", len(p.report.Subjects), len(p.images))}
+	facts := []string{p.Lang.Sprintf("images: %d of %d", len(p.report.Subjects), len(p.images))}
 	if p.Baseline != "" {
-		facts = append(facts, p.Vault.Mask(p.Lang.Sprintf("baseline: %s · masks: %d", "эталон: %s · масок: %d", p.Baseline, len(p.Masks))))
+		facts = append(facts, p.Vault.Mask(p.Lang.Sprintf("baseline: %s · masks: %d", p.Baseline, len(p.Masks))))
 	}
 	if c := p.request.Critic; c != nil {
-		facts[0] += p.Lang.Sprintf(" · model calls: %d · tokens: %d", " · обращений к модели: %d · токенов: %d", c.Model.Usage().Calls, c.Model.Usage().Tokens())
+		facts[0] += p.Lang.Sprintf(" · model calls: %d · tokens: %d", c.Model.Usage().Calls, c.Model.Usage().Tokens())
 		if c.Question != "" {
-			facts = append(facts, p.Vault.Mask(p.Lang.Sprintf("question: %s", "вопрос: %s", c.Question)))
+			facts = append(facts, p.Vault.Mask(p.Lang.Sprintf("question: %s", c.Question)))
 		}
 	}
 	return facts
@@ -125,7 +125,7 @@ func (p *progress) review(ctx context.Context, s source) error {
 }
 
 func (p *progress) unreadable(err error) findings.Finding {
-	return findings.Finding{Kind: Unreadable, Severity: findings.Error, Message: p.Lang.Sprintf("Cannot read %v", "Не удалось прочитать %v", err)}
+	return findings.Finding{Kind: Unreadable, Severity: findings.Error, Message: p.Lang.Sprintf("Cannot read %v", err)}
 }
 
 func (p *progress) record(subject findings.Subject, s source, found []findings.Finding) {
@@ -147,7 +147,7 @@ func (p *progress) record(subject findings.Subject, s source, found []findings.F
 func (p *progress) compare(ctx context.Context, s source, frame *image.RGBA, subject *findings.Subject) ([]findings.Finding, error) {
 	baselines := p.counterparts(s)
 	if len(baselines) == 0 {
-		message := p.Lang.Sprintf("%s holds no baseline for this image", "В %s нет эталона для этого снимка", p.Baseline)
+		message := p.Lang.Sprintf("%s holds no baseline for this image", p.Baseline)
 		return []findings.Finding{{Kind: NoBaseline, Severity: findings.Error, Message: message, Box: frame.Rect}}, nil
 	}
 	for _, b := range baselines {
@@ -185,7 +185,7 @@ func (p *progress) missing() {
 	for _, b := range p.baselines {
 		if !slices.ContainsFunc(p.images, func(s source) bool { return paired(s, b) }) {
 			p.record(findings.Subject{Image: p.Vault.Mask(filepath.ToSlash(b.path))}, source{}, []findings.Finding{{
-				Kind: NoImage, Severity: findings.Warning, Message: p.Lang.Sprintf("No image answers this baseline", "Для этого эталона нет снимка"),
+				Kind: NoImage, Severity: findings.Warning, Message: p.Lang.Sprintf("No image answers this baseline"),
 			}})
 		}
 	}

@@ -30,9 +30,9 @@ func (s *screen) checkStandIns() {
 		}
 		switch {
 		case longestRow(glyphs, whole(k.isBox)) >= 3, longestRow(glyphs, whole(k.isDiamond)) >= 3, longestRow(glyphs, marked(false)) >= 4:
-			s.add(Encoding, findings.Warning, k.box, "", s.Sprintf("Boxes, diamonds or question marks stand in place of letters", "Вместо букв показаны квадраты, ромбы или знаки вопроса"))
+			s.add(Encoding, findings.Warning, k.box, "", s.Sprintf("Boxes, diamonds or question marks stand in place of letters"))
 		case longestRow(glyphs, marked(true)) >= 5:
-			s.add(Encoding, findings.Warning, k.box, "", s.Sprintf("The text looks like a broken encoding: every letter has an accent", "Похоже на неверную кодировку: над каждой буквой стоит знак"))
+			s.add(Encoding, findings.Warning, k.box, "", s.Sprintf("The text looks like a broken encoding: every letter has an accent"))
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (s *screen) checkWording(ctx context.Context) error {
 			continue
 		}
 		if place(missingObject, line.Text) >= 0 && missingMarks.MatchString(line.Text) {
-			s.add(MissingObject, findings.Error, line.Box, "", s.Sprintf("A reference leads to an object that does not exist: %s", "Ссылка ведет на несуществующий объект: %s", quote(line.Text)))
+			s.add(MissingObject, findings.Error, line.Box, "", s.Sprintf("A reference leads to an object that does not exist: %s", quote(line.Text)))
 		} else if one, found := s.suspect(line); found {
 			suspects, inks = append(suspects, one), append(inks, inkOf(s.frame, line.Box.Inset(-1)))
 		}
@@ -67,8 +67,8 @@ func (s *screen) suspect(line perception.Line) (suspect, bool) {
 	}
 	mixed := mixedWord(line.Text)
 	all := []suspect{
-		{line, Encoding, isGarbled, s.Sprintf("The text looks like a broken encoding; it reads as %s", "Похоже на неверную кодировку; текст читается как %s", quote(line.Text))},
-		{line, Identifier, isRaw, s.Sprintf("A raw identifier is shown: %s", "Показан внутренний идентификатор: %s", quote(line.Text))},
+		{line, Encoding, isGarbled, s.Sprintf("The text looks like a broken encoding; it reads as %s", quote(line.Text))},
+		{line, Identifier, isRaw, s.Sprintf("A raw identifier is shown: %s", quote(line.Text))},
 		{line, MixedAlphabet, func(text string) bool { return mixed != "" && mixedWord(text) == mixed }, mixedMessage(s.Language, mixed)},
 	}
 	i := slices.IndexFunc(all, func(one suspect) bool { return one.holds(line.Text) })
@@ -127,7 +127,7 @@ func mixedWord(text string) string {
 var hasLatinPart = regexp.MustCompile(`[A-Z][A-Za-z]{2}|[A-Z]{2}`)
 
 func mixedMessage(language lang.Language, word string) string {
-	return language.Sprintf("The word %s mixes Latin and Cyrillic letters", "В слове %s смешаны латиница и кириллица", quote(word))
+	return language.Sprintf("The word %s mixes Latin and Cyrillic letters", quote(word))
 }
 
 // checkText checks a text that is known letter for letter, such as one from TestClient. There a Latin «e» in a
@@ -137,9 +137,9 @@ func checkText(text string, language lang.Language) (found []findings.Finding) {
 		found = append(found, findings.Finding{Kind: kind, Severity: severity, Message: message, Key: keyOf(kind, about)})
 	}
 	if strings.HasPrefix(text, "<") && place(missingObject, text) == 0 {
-		add(MissingObject, findings.Error, "", language.Sprintf("A reference leads to an object that does not exist: %s", "Ссылка ведет на несуществующий объект: %s", quote(text)))
+		add(MissingObject, findings.Error, "", language.Sprintf("A reference leads to an object that does not exist: %s", quote(text)))
 	} else if strings.ContainsRune(text, unicode.ReplacementChar) || isGarbled(text) {
-		add(Encoding, findings.Warning, text, language.Sprintf("The text %s looks like a broken encoding", "Текст %s похож на неверную кодировку", quote(text)))
+		add(Encoding, findings.Warning, text, language.Sprintf("The text %s looks like a broken encoding", quote(text)))
 	}
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return !unicode.IsLetter(c) }) {
 		latin := count(word, func(c rune) bool { return unicode.Is(unicode.Latin, c) })

@@ -10,13 +10,15 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // Listen opens the server's address, and returns the URL of it. Only loopback may go without TLS.
 func (s *Server) Listen(ctx context.Context) (listener net.Listener, url string, err error) {
 	address, err := net.ResolveTCPAddr("tcp", s.settings.Addr)
 	if err != nil {
-		return nil, "", fmt.Errorf("the address must be HOST:PORT: %w", err)
+		return nil, "", lang.Errorf("the address must be HOST:PORT: %w", err)
 	}
 	var certificate tls.Certificate
 	secure := s.settings.TLS.Cert != ""
@@ -31,7 +33,7 @@ func (s *Server) Listen(ctx context.Context) (listener net.Listener, url string,
 			s.hosts = append(s.hosts, ip.String())
 		}
 	case !address.IP.IsLoopback():
-		return nil, "", fmt.Errorf("%s is not a loopback address, so tokens would cross the network in the clear: set server.tls in oko.yaml", s.settings.Addr)
+		return nil, "", lang.Errorf("%s is not a loopback address, so tokens would cross the network in the clear: set server.tls in oko.yaml", s.settings.Addr)
 	}
 	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address.String()); err != nil {
 		return nil, "", err

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,6 +14,7 @@ import (
 
 	"oko/internal/config"
 	"oko/internal/jobs"
+	"oko/internal/lang"
 )
 
 // Key is a token and the caller that holds it.
@@ -75,7 +75,7 @@ func (s *Server) authenticated(h http.Handler, byCookie bool) http.Handler {
 		}
 		if caller == nil {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="oko"`)
-			http.Error(w, "the token is missing or wrong: send the header Authorization: Bearer TOKEN", http.StatusUnauthorized)
+			http.Error(w, lang.Text("the token is missing or wrong: send the header Authorization: Bearer TOKEN"), http.StatusUnauthorized)
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
@@ -104,11 +104,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Referrer-Policy", "same-origin")
 	switch limit := s.settings.Limits.Body; {
 	case !s.isOwnHost(r.Host):
-		http.Error(w, "this Host is not one of the server's names; server.hosts in oko.yaml lists them", http.StatusForbidden)
+		http.Error(w, lang.Text("this Host is not one of the server's names; server.hosts in oko.yaml lists them"), http.StatusForbidden)
 	case !sameOrigin(r):
-		http.Error(w, "requests from another Origin are refused", http.StatusForbidden)
+		http.Error(w, lang.Text("requests from another Origin are refused"), http.StatusForbidden)
 	case r.ContentLength > limit:
-		http.Error(w, fmt.Sprintf("the request is larger than the limit of %d bytes", limit), http.StatusRequestEntityTooLarge)
+		http.Error(w, lang.Sprintf("the request is larger than the limit of %d bytes", limit), http.StatusRequestEntityTooLarge)
 	default:
 		r.Body = http.MaxBytesReader(w, r.Body, limit)
 		s.mux.ServeHTTP(w, r)

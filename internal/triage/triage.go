@@ -59,9 +59,9 @@ type Diagnosis struct {
 func (d *Diagnosis) Lines(l lang.Language) []string {
 	return []string{
 		d.Title,
-		l.Sprintf("Expected: %s", "Ожидалось: %s", d.Expected),
-		l.Sprintf("Seen: %s", "Получено: %s", d.Seen),
-		l.Sprintf("What to do: %s", "Что делать: %s", d.Advice),
+		l.Sprintf("Expected: %s", d.Expected),
+		l.Sprintf("Seen: %s", d.Seen),
+		l.Sprintf("What to do: %s", d.Advice),
 	}
 }
 
@@ -70,11 +70,9 @@ func (d *Diagnosis) AfterHealing(healed bool, l lang.Language) {
 	switch {
 	case d == nil || d.Owner != Heal:
 	case healed:
-		d.Advice = l.Sprintf("Read the diff, and keep it if the application was meant to change so.",
-			"Прочтите исправление и оставьте его, если приложение изменили намеренно.")
+		d.Advice = l.Sprintf("Read the diff, and keep it if the application was meant to change so.")
 	default:
-		d.Advice = l.Sprintf("Read why it was not healed. If the element should still be there, report it; otherwise edit the step.",
-			"Прочтите, почему шаг не исправлен. Если элемент должен быть на месте, сообщите разработчикам, иначе исправьте шаг вручную.")
+		d.Advice = l.Sprintf("Read why it was not healed. If the element should still be there, report it; otherwise edit the step.")
 	}
 }
 
@@ -106,7 +104,7 @@ func Of(err error, steps []journal.Step, l lang.Language, vault *secret.Vault) *
 	if slices.ContainsFunc(steps, func(step journal.Step) bool { return step.Author == journal.ByModel }) {
 		found = afterModel(found)
 	}
-	d.Class, d.Owner, d.Title, d.Advice = found.class, found.owner, w.title(found.class), w.pick(found.english, found.russian)
+	d.Class, d.Owner, d.Title, d.Advice = found.class, found.owner, w.title(found.class), found.advice.In(l)
 	d.Expected, d.Seen = excerpt.Line(vault.Mask(expected), 600), excerpt.Line(vault.MaskReading(seen), 1000)
 	return d
 }

@@ -10,6 +10,7 @@ import (
 	"oko/executor"
 	"oko/internal/journal"
 	"oko/internal/lang"
+	_ "oko/internal/lang/russian"
 	"oko/internal/meaning"
 	"oko/internal/replay"
 	"oko/internal/secret"

@@ -16,44 +16,37 @@ import (
 // words tells a tester what was expected and what was seen.
 type words struct{ lang.Language }
 
-func (w words) pick(english, russian string) string {
-	if w.Language == lang.Russian {
-		return russian
-	}
-	return english
-}
-
 func (w words) title(class Class) string {
 	switch class {
 	case ApplicationBug:
-		return w.pick("Application bug", "Ошибка приложения")
+		return w.Translate("Application bug")
 	case TargetChanged:
-		return w.pick("Target changed", "Изменился интерфейс")
+		return w.Translate("Target changed")
 	case Timing:
-		return w.pick("Timing", "Не хватило времени")
+		return w.Translate("Timing")
 	case Undecided:
-		return w.pick("The application or the model", "Приложение или модель")
+		return w.Translate("The application or the model")
 	case TestData:
-		return w.pick("Test data", "Тестовые данные")
+		return w.Translate("Test data")
 	}
-	return w.pick("Environment", "Окружение")
+	return w.Translate("Environment")
 }
 
 // goal is what was expected of a run that no one step has failed.
 func (w words) goal(reason *verdict.Error) string {
 	switch found := ofReason(reason); found {
 	case errorShown:
-		return w.pick("no error is shown", "сообщений об ошибке нет")
+		return w.Translate("no error is shown")
 	case clientDied:
-		return w.pick("the application keeps running and answers", "приложение работает и отвечает")
+		return w.Translate("the application keeps running and answers")
 	case outOfTime:
-		return w.pick("the run ends within its time limit", "запуск укладывается в отведённое время")
+		return w.Translate("the run ends within its time limit")
 	case noModel:
-		return w.pick("the model answers", "модель отвечает")
+		return w.Translate("the model answers")
 	case brokenMachine:
-		return w.pick("the desktop, the application and the bridge work", "рабочий стол, приложение и мост работают")
+		return w.Translate("the desktop, the application and the bridge work")
 	}
-	return w.pick("the work is done and its checks hold", "работа выполнена, проверки проходят")
+	return w.Translate("the work is done and its checks hold")
 }
 
 // targetOf names what a step acts on, or is empty.
@@ -66,22 +59,22 @@ func (w words) expected(step scenarios.Step) string {
 	target := targetOf(step)
 	switch {
 	case step.Action == scenarios.AssertText && step.Exists != nil && !*step.Exists:
-		return w.Sprintf("the screen does not show «%s»", "на экране нет текста «%s»", step.Text)
+		return w.Sprintf("the screen does not show «%s»", step.Text)
 	case step.Action == scenarios.AssertText:
-		return w.Sprintf("the screen shows «%s»", "на экране есть текст «%s»", step.Text)
+		return w.Sprintf("the screen shows «%s»", step.Text)
 	case target == "":
 	case step.Action == scenarios.AssertField && step.Expected != nil:
-		return w.Sprintf("«%s» is «%s»", "в поле «%s» значение «%s»", target, *step.Expected)
+		return w.Sprintf("«%s» is «%s»", target, *step.Expected)
 	case step.Action == scenarios.AssertField && step.Contains != "":
-		return w.Sprintf("«%s» contains «%s»", "поле «%s» содержит «%s»", target, step.Contains)
+		return w.Sprintf("«%s» contains «%s»", target, step.Contains)
 	case step.Action == scenarios.AssertField:
-		return w.Sprintf("«%s» is filled in", "поле «%s» заполнено", target)
+		return w.Sprintf("«%s» is filled in", target)
 	case step.Field != nil && step.Value != nil:
-		return w.Sprintf("«%s» takes the value «%s»", "поле «%s» принимает значение «%s»", target, *step.Value)
+		return w.Sprintf("«%s» takes the value «%s»", target, *step.Value)
 	case !step.Action.IsCheck() && cmp.Or(step.Button, step.DialogButton, step.Element) != nil:
-		return w.Sprintf("«%s» is there to press", "есть элемент «%s», и его можно нажать", target)
+		return w.Sprintf("«%s» is there to press", target)
 	}
-	return w.Sprintf("this step succeeds: %s", "выполняется шаг: %s", step)
+	return w.Sprintf("this step succeeds: %s", step)
 }
 
 func (w words) seen(f *replay.Failure) string {
@@ -92,21 +85,21 @@ func (w words) seen(f *replay.Failure) string {
 	case !ok:
 		return e.Failure.Error()
 	case f.Dialog != nil && (found == errorShown || found == newDialog):
-		return w.Sprintf("the message «%s»", "сообщение «%s»", f.Dialog.Words())
+		return w.Sprintf("the message «%s»", f.Dialog.Words())
 	case found == deadCommand:
-		return w.Sprintf("«%s» changed nothing on the screen", "после «%s» на экране ничего не изменилось", cmp.Or(targetOf(*f.Ignored), f.Ignored.Key))
+		return w.Sprintf("«%s» changed nothing on the screen", cmp.Or(targetOf(*f.Ignored), f.Ignored.Key))
 	case found == late:
-		return w.pick("it came too late", "появилось слишком поздно")
+		return w.Translate("it came too late")
 	case failed.Lacks == testclient.LacksElement && found != noData && (found != wrongResult || e.Step.Action.IsCheck()) && targetOf(e.Step) != "":
-		return w.Sprintf("there is no «%s», or there are several", "элемента «%s» нет, либо их несколько", targetOf(e.Step))
+		return w.Sprintf("there is no «%s», or there are several", targetOf(e.Step))
 	case e.Step.Action == scenarios.AssertText && e.Seen != "":
-		return w.Sprintf("the nearest text is «%s»", "ближайший текст: «%s»", e.Seen)
+		return w.Sprintf("the nearest text is «%s»", e.Seen)
 	case e.Step.Action == scenarios.AssertText:
-		return w.pick("there is no such text", "такого текста нет")
+		return w.Translate("there is no such text")
 	case e.Step.Action == scenarios.AssertField && json.Unmarshal(e.Actual, &value) == nil && value != "":
-		return w.Sprintf("the value is «%s» (%s)", "значение «%s» (%s)", value, failed.Reason)
+		return w.Sprintf("the value is «%s» (%s)", value, failed.Reason)
 	case e.Step.Action == scenarios.AssertField && e.Seen != "":
-		return w.Sprintf("the screen shows «%s» (%s)", "на экране «%s» (%s)", e.Seen, failed.Reason)
+		return w.Sprintf("the screen shows «%s» (%s)", e.Seen, failed.Reason)
 	}
 	return failed.Reason
 }

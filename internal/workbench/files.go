@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"errors"
 	"net/http"
 	"os"
 	"path"
@@ -9,11 +8,12 @@ import (
 	"time"
 
 	"oko/internal/jobs"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/scenarios"
 )
 
-var errNoFile = errors.New("there is no such file")
+var errNoFile = lang.Errorf("there is no such file")
 
 // reportPolicy lets the workbench frame a report, in which only the report's own filter can run.
 var reportPolicy = "default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'; script-src " + report.ScriptSource() +

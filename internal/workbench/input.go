@@ -2,14 +2,13 @@ package workbench
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"net/http"
 	"unicode/utf8"
 
 	"oko/desktop"
 	"oko/internal/jobs"
+	"oko/internal/lang"
 )
 
 // These keep one request from occupying the desktop for long.
@@ -49,14 +48,14 @@ func (g gesture) sender(ctx context.Context) (func(*desktop.Desktop) error, erro
 	switch g.Kind {
 	case "click":
 		if g.Button < desktop.Left || g.Button > desktop.Right || g.Count < 1 || g.Count > 3 {
-			return nil, errors.New("a click needs a button from 0 to 2 and a count from 1 to 3")
+			return nil, lang.Errorf("a click needs a button from 0 to 2 and a count from 1 to 3")
 		}
 		return func(d *desktop.Desktop) error { return d.Click(ctx, g.At, g.Button, g.Count) }, nil
 	case "drag":
 		return func(d *desktop.Desktop) error { return d.Drag(ctx, g.At, g.To) }, nil
 	case "scroll":
 		if !g.Notches.In(image.Rect(-maxNotches, -maxNotches, maxNotches+1, maxNotches+1)) {
-			return nil, fmt.Errorf("the wheel turns by at most %d notches at once", maxNotches)
+			return nil, lang.Errorf("the wheel turns by at most %d notches at once", maxNotches)
 		}
 		return func(d *desktop.Desktop) error {
 			if err := d.Move(ctx, g.At); err != nil {
@@ -66,14 +65,14 @@ func (g gesture) sender(ctx context.Context) (func(*desktop.Desktop) error, erro
 		}, nil
 	case "type":
 		if g.Text == "" || utf8.RuneCountInString(g.Text) > maxTyped {
-			return nil, fmt.Errorf("from 1 to %d characters can be typed at once", maxTyped)
+			return nil, lang.Errorf("from 1 to %d characters can be typed at once", maxTyped)
 		}
 		return func(d *desktop.Desktop) error { return d.Type(ctx, g.Text) }, nil
 	case "press":
 		if len(g.Keys) == 0 || len(g.Keys) > maxKeys {
-			return nil, fmt.Errorf("from 1 to %d keys can be pressed together", maxKeys)
+			return nil, lang.Errorf("from 1 to %d keys can be pressed together", maxKeys)
 		}
 		return func(d *desktop.Desktop) error { return d.Press(ctx, g.Keys) }, nil
 	}
-	return nil, fmt.Errorf("%.40q is not a kind of input: use click, drag, scroll, type or press", g.Kind)
+	return nil, lang.Errorf("%.40q is not a kind of input: use click, drag, scroll, type or press", g.Kind)
 }

@@ -6,13 +6,13 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"mime"
 	"net/http"
 	"path"
 
 	"oko/internal/config"
 	"oko/internal/jobs"
+	"oko/internal/lang"
 	"oko/internal/server"
 )
 
@@ -104,12 +104,12 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // decode reads a JSON body. No form can send one, and an unknown field is refused rather than ignored.
 func decode[T any](r *http.Request) (body T, err error) {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
-		return body, errors.New("the request's Content-Type must be application/json")
+		return body, lang.Errorf("the request's Content-Type must be application/json")
 	}
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&body); err != nil {
-		return body, fmt.Errorf("the request cannot be read: %w", err)
+		return body, lang.Errorf("the request cannot be read: %w", err)
 	}
 	return body, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -51,7 +52,7 @@ var actions = map[scenarios.Action]func(*Client, context.Context, scenarios.Step
 func Supports(steps ...scenarios.Step) error {
 	for _, step := range steps {
 		if what := beyond(step); what != "" {
-			return fmt.Errorf("%w: %s; %s", ErrUnsupported, strings.TrimSpace(string(step.Action)+what), useBridge)
+			return fmt.Errorf("%w: %s; %s", ErrUnsupported, strings.TrimSpace(string(step.Action)+what), lang.Text(useBridge))
 		}
 	}
 	return nil
@@ -72,23 +73,23 @@ func beyond(step scenarios.Step) string {
 	case actions[step.Action] == nil:
 		return " "
 	case len(step.Row) > 0:
-		return " in a row that must be searched for"
+		return lang.Text(" in a row that must be searched for")
 	case cmp.Or(step.Visible, step.Enabled, step.ReadOnly) != nil:
-		return " with visible, enabled or readOnly"
+		return lang.Text(" with visible, enabled or readOnly")
 	case step.UUID != "" || step.Reference != nil:
-		return " by a UUID"
+		return lang.Text(" by a UUID")
 	case step.ReferenceType != "":
-		return " with a referenceType"
+		return lang.Text(" with a referenceType")
 	case step.Match == "first":
-		return " with match: first"
+		return lang.Text(" with match: first")
 	case step.NewForm:
-		return " with newForm"
+		return lang.Text(" with newForm")
 	case step.Replace != nil && !*step.Replace:
-		return " with replace: false"
+		return lang.Text(" with replace: false")
 	case step.ClickMode != "" && step.ClickMode != "auto" && step.ClickMode != "form":
-		return " with clickMode: " + step.ClickMode
+		return lang.Sprintf(" with clickMode: %s", step.ClickMode)
 	case step.ElementType == "addition", step.Action == scenarios.ClickElement && step.ElementType != "button":
-		return " on an element of the type " + cmp.Or(step.ElementType, "field")
+		return lang.Sprintf(" on an element of the type %s", cmp.Or(step.ElementType, "field"))
 	}
 	return ""
 }
@@ -142,7 +143,7 @@ func (c *Client) assertElement(ctx context.Context, step scenarios.Step) (outcom
 		if err != nil {
 			return outcome{}, err
 		}
-		return outcome{map[string]any{"exists": true, "name": e.Name, "title": e.Title}, "the devkit lists hidden elements too"}, nil
+		return outcome{map[string]any{"exists": true, "name": e.Name, "title": e.Title}, lang.Text("the devkit lists hidden elements too")}, nil
 	}
 	wait := 0.0
 	if step.Action == scenarios.WaitElement {
@@ -151,7 +152,7 @@ func (c *Client) assertElement(ctx context.Context, step scenarios.Step) (outcom
 	return outcome{actual: map[string]any{"exists": false}}, until(ctx, wait, func() error {
 		form, err := c.form(ctx, step.Target)
 		if err == nil && len(matching(form.every(kind), step.Element)) > 0 {
-			return failf("the form has the %s %s", kind, orAny(step.Element))
+			return failf("the form has the %s %s", kindName(kind), orAny(step.Element))
 		}
 		return err
 	})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -108,7 +109,7 @@ func (c *Client) Connect(ctx context.Context) error {
 		return err
 	}
 	if attached.Started || !attached.Connected {
-		return fmt.Errorf("%w on port %d, and may have started another, which Oko does not see", ErrClientLost, c.o.Port)
+		return lang.Errorf("%w on port %d, and may have started another, which Oko does not see", ErrClientLost, c.o.Port)
 	}
 	_, err := c.activeWindow(ctx)
 	return err
@@ -116,7 +117,7 @@ func (c *Client) Connect(ctx context.Context) error {
 
 func (c *Client) hasTools(ctx context.Context) error {
 	missing := slices.Clone(neededTools)
-	err := c.send(ctx, "the list of tools", func(ctx context.Context, s *mcp.ClientSession) error {
+	err := c.send(ctx, lang.Text("the list of tools"), func(ctx context.Context, s *mcp.ClientSession) error {
 		list, err := s.ListTools(ctx, nil)
 		if err == nil {
 			missing = slices.DeleteFunc(missing, func(name string) bool {
@@ -126,7 +127,7 @@ func (c *Client) hasTools(ctx context.Context) error {
 		return err
 	})
 	if err == nil && len(missing) > 0 {
-		return fmt.Errorf("%w: it lacks the tools %s; is the test_client extension installed and active?", ErrUnavailable, strings.Join(missing, ", "))
+		return lang.Errorf("%w: it lacks the tools %s; is the test_client extension installed and active?", ErrUnavailable, strings.Join(missing, ", "))
 	}
 	return err
 }

@@ -2,20 +2,20 @@ package clientmcp
 
 import (
 	"errors"
-	"fmt"
 
+	"oko/internal/lang"
 	"oko/testclient"
 )
 
 var (
 	// ErrUnsupported means that the devkit has no way to do a step.
-	ErrUnsupported = errors.New("the clientmcp back end cannot do this")
+	ErrUnsupported = lang.Errorf("the clientmcp back end cannot do this")
 	// ErrUnavailable means that the manager does not answer as the devkit does.
-	ErrUnavailable = errors.New("the test manager's MCP server is unavailable")
+	ErrUnavailable = lang.Errorf("the test manager's MCP server is unavailable")
 	// ErrClientLost means that the manager answers, and cannot reach the client.
-	ErrClientLost = errors.New("the test manager cannot reach the 1C client")
+	ErrClientLost = lang.Errorf("the test manager cannot reach the 1C client")
 	// ErrStalled means that a call got no answer in time. It may still take effect, so it is not sent again.
-	ErrStalled = errors.New("the test manager has stalled")
+	ErrStalled = lang.Errorf("the test manager has stalled")
 )
 
 const useBridge = "use the bridge back end (--testclient bridge)"
@@ -26,8 +26,8 @@ type UnprovedError struct {
 }
 
 func (e *UnprovedError) Error() string {
-	return fmt.Sprintf("%q shows %q, but the clientmcp back end cannot prove that this is its value: %s; to read the value itself, %s",
-		e.Field, e.Text, e.Reason, useBridge)
+	return lang.Sprintf("%q shows %q, but the clientmcp back end cannot prove that this is its value: %s; to read the value itself, %s",
+		e.Field, e.Text, e.Reason, lang.Text(useBridge))
 }
 
 // failure is a step's verdict on the application. Any other error leaves the step without one.
@@ -43,7 +43,7 @@ func (f *failure) Error() string { return f.message }
 func failf(format string, args ...any) error { return lackf("", format, args...) }
 
 func lackf(lacks testclient.Lack, format string, args ...any) error {
-	return &failure{message: fmt.Sprintf(format, args...), lacks: lacks}
+	return &failure{message: lang.Sprintf(format, args...), lacks: lacks}
 }
 
 func isFailure(err error) bool { return errors.As(err, new(*failure)) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -85,7 +86,7 @@ func (c *Client) text(ctx context.Context, field *node) (string, error) {
 	case sight != nil && fold(sight.Text) == fold(text):
 		return text, nil
 	}
-	return "", &UnprovedError{field.caption(), text, "an empty field reads as its caption, and the screen does not settle which this is"}
+	return "", &UnprovedError{field.caption(), text, lang.Text("an empty field reads as its caption, and the screen does not settle which this is")}
 }
 
 // enter puts text into a field and leaves the edit open.
@@ -169,7 +170,7 @@ func (c *Client) assertField(ctx context.Context, step scenarios.Step) (outcome,
 		err = c.holds(step, field, text)
 	}
 	if err == nil && covered != nil {
-		err = &UnprovedError{field.caption(), text, "it cannot be committed, since " + covered.Error()}
+		err = &UnprovedError{field.caption(), text, lang.Sprintf("it cannot be committed, since %s", covered.Error())}
 	}
 	if err != nil {
 		return outcome{}, err

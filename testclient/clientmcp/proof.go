@@ -2,9 +2,10 @@ package clientmcp
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -64,20 +65,20 @@ func (c *Client) prove(ctx context.Context, field *node, text string, looksPlain
 	case opened == nil && looksPlain:
 		return "", nil
 	case err != nil:
-		return "", &UnprovedError{field.caption(), text, "the field takes no keys: " + err.Error()}
+		return "", &UnprovedError{field.caption(), text, lang.Sprintf("the field takes no keys: %s", err.Error())}
 	case opened == nil:
-		return "", &UnprovedError{field.caption(), text, "it opens no object"}
+		return "", &UnprovedError{field.caption(), text, lang.Text("it opens no object")}
 	}
 	if err := c.leave(ctx, *opened, field); err != nil {
 		return "", err
 	}
 	if !opened.showsObject(text) {
-		return "", &UnprovedError{field.caption(), text, fmt.Sprintf("opening it gave the window %q, not that object", opened.Title)}
+		return "", &UnprovedError{field.caption(), text, lang.Sprintf("opening it gave the window %q, not that object", opened.Title)}
 	}
 	if isColumn(field) {
 		err = c.commit(ctx, field, nil)
 	}
-	return provedBy, err
+	return lang.Text(provedBy), err
 }
 
 func (w window) showsObject(text string) bool {

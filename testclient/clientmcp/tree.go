@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -88,11 +89,11 @@ func only(kind string, among []*node, s *scenarios.Selector) (*node, error) {
 	found := matching(among, s)
 	switch len(found) {
 	case 0:
-		return nil, lackf(testclient.LacksElement, "the form has no %s %s; it has %s", kind, orAny(s), listed(among, (*node).caption))
+		return nil, lackf(testclient.LacksElement, "the form has no %s %s; it has %s", kindName(kind), orAny(s), listed(among, (*node).caption))
 	case 1:
 		return found[0], nil
 	}
-	return nil, lackf(testclient.LacksElement, "%d elements could be the %s %s: %s; name one", len(found), kind, orAny(s),
+	return nil, lackf(testclient.LacksElement, "%d elements could be the %s %s: %s; name one", len(found), kindName(kind), orAny(s),
 		listed(found, func(n *node) string { return n.Name }))
 }
 
@@ -103,9 +104,9 @@ func listed(nodes []*node, word func(*node) string) string {
 		words = append(words, fmt.Sprintf("%q", word(n)))
 	}
 	if len(nodes) > most {
-		words = append(words, "and more")
+		words = append(words, lang.Text("and more"))
 	}
-	return cmp.Or(strings.Join(words, ", "), "none")
+	return cmp.Or(strings.Join(words, ", "), lang.Text("none"))
 }
 
 // candidates are the elements that a step may mean. A field with no table is never a column.
@@ -167,7 +168,7 @@ func (c *Client) inspectUI(ctx context.Context, step scenarios.Step) (outcome, e
 		return outcome{actual: form.flatten(1, cmp.Or(step.Depth, usualDepth))}, nil
 	}
 	// No entry is a "window", which would pass for a list of all that is open.
-	return outcome{[]entry{{Type: "form", Title: form.Title, FormName: form.Name}}, "the devkit shows only the active form"}, nil
+	return outcome{[]entry{{Type: "form", Title: form.Title, FormName: form.Name}}, lang.Text("the devkit shows only the active form")}, nil
 }
 
 // diagnostics is empty if the active form cannot be read: the step has failed either way.
@@ -181,3 +182,7 @@ func (c *Client) diagnostics(ctx context.Context) json.RawMessage {
 	}})
 	return data
 }
+
+var kindWords = lang.Words[string]{"field", "button", "table", "column", "group", "decoration"}
+
+func kindName(kind string) string { return kindWords.In(lang.Current(), kind) }

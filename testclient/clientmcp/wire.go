@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/testclient"
 )
 
@@ -43,7 +44,7 @@ func (c *Client) send(ctx context.Context, what string, request func(context.Con
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("%w: no answer to %s in %s", ErrStalled, what, c.o.CallTimeout)
+		return lang.Errorf("%w: no answer to %s in %s", ErrStalled, what, c.o.CallTimeout)
 	}
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		if code, text, _ := strings.Cut(refusal.Message, ": "); coded(code, text) != nil {
@@ -96,7 +97,7 @@ func coded(code, text string) error {
 			f.lacks = testclient.LacksElement
 		}
 		if code == ambiguous {
-			f.message += ": the devkit cannot tell two open copies of a form apart; close one, or " + useBridge
+			f.message += lang.Sprintf(": the devkit cannot tell two open copies of a form apart; close one, or %s", lang.Text(useBridge))
 		}
 		return f
 	}
@@ -136,7 +137,7 @@ func (c *Client) call(ctx context.Context, tool string, args arguments, data any
 
 func (c *Client) read(ctx context.Context, uri string, snapshot any) error {
 	var result *mcp.ReadResourceResult
-	if err := c.send(ctx, "a snapshot", func(ctx context.Context, s *mcp.ClientSession) (err error) {
+	if err := c.send(ctx, lang.Text("a snapshot"), func(ctx context.Context, s *mcp.ClientSession) (err error) {
 		result, err = s.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri})
 		return err
 	}); err != nil {
@@ -148,13 +149,13 @@ func (c *Client) read(ctx context.Context, uri string, snapshot any) error {
 	}
 	var kind struct{ Type string }
 	if json.Unmarshal([]byte(text), &kind) != nil || !strings.HasPrefix(uri, kind.Type+"://") || json.Unmarshal([]byte(text), snapshot) != nil {
-		return malformed("a snapshot", text)
+		return malformed(lang.Text("a snapshot"), text)
 	}
 	return nil
 }
 
 func malformed(what, text string) error {
-	return fmt.Errorf("%w: %s: the answer is not the devkit's: %q", ErrUnavailable, what, excerpt.Line(text, 200))
+	return lang.Errorf("%w: %s: the answer is not the devkit's: %q", ErrUnavailable, what, excerpt.Line(text, 200))
 }
 
 func formURI(name string) string { return "form://" + encode(name) }

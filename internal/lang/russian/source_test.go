@@ -14,12 +14,12 @@ import (
 	"testing"
 )
 
-// unread are the folders with none of Oko's messages. The parser and the prompts speak to the model.
-var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest parser prompt`)
+// unread are the folders with none of Oko's messages. The parser, the prompts and MCP speak to models.
+var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest parser prompt mcp`)
 
 // pending are the folders whose messages are not yet in the catalogue.
-var pending = strings.Fields(`desktop executor perception testclient agent explore findings guard heal jobs journal mcp meaning model onec plan
-	recorder replay review runner secret semantic server supervise target triage wholefile workbench x11 about`)
+var pending = strings.Fields(`desktop executor perception bridge agent guard journal meaning model onec
+	recorder replay runner secret semantic supervise target wholefile x11 about`)
 
 // message is a text that the source hands to package lang.
 type message struct {
@@ -51,7 +51,7 @@ var templateMessage = regexp.MustCompile(`[{( ]\$?\.?(?:[sS]ay|Lang\.Translate) 
 func readSource(t *testing.T) *source {
 	t.Helper()
 	s := &source{positions: token.NewFileSet(), constants: map[string]ast.Expr{}, translators: map[string][]int{
-		"lang.Text": {0}, "lang.Sprintf": {0}, "lang.Errorf": {0}, "lang.Deferf": {0}, ".Translate": {0},
+		"lang.Text": {0}, "lang.Sprintf": {0}, "lang.Errorf": {0}, "lang.Deferf": {0}, ".Translate": {0}, ".Sprintf": {0},
 	}}
 	root := os.DirFS("../../..")
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
