@@ -88,6 +88,8 @@ type agent struct {
 	loops    loopWatch
 	refusals int
 	stale    staleWatch
+	// passedFault is the first error of the program itself that the model went past.
+	passedFault string
 }
 
 // Run returns nil if the task passed. Otherwise verdict.Of tells the status from its error.

@@ -98,8 +98,12 @@ func (f *fakeApp) Absent(ctx context.Context, frame *image.RGBA, phrase string) 
 	return !match.Found, match.Line, err
 }
 
-func (f *fakeApp) Scan(context.Context, *image.RGBA) (perception.Scene, error) {
-	return perception.Scene{}, nil
+func (f *fakeApp) Scan(ctx context.Context, frame *image.RGBA) (perception.Scene, error) {
+	if frame.RGBAAt(200, 150).R != 0 {
+		return perception.Scene{}, nil
+	}
+	lines, err := f.Read(ctx, frame)
+	return perception.Scene{Dialogs: []perception.Dialog{{Text: lines[0].Text, Box: lines[0].Box}}}, err
 }
 
 func (f *fakeApp) Locate(ctx context.Context, frame *image.RGBA, q perception.Query) (perception.Element, error) {

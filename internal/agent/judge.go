@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"oko/executor"
 	"oko/internal/journal"
-	"oko/internal/meaning"
 	"oko/internal/verdict"
 	"oko/perception"
 	"oko/scenarios"
@@ -40,18 +38,6 @@ func (a *agent) judge(ctx context.Context) error {
 		}
 	}
 	return a.unexpectedFault(ctx)
-}
-
-// unexpectedFault fails a task that ends on an error dialog which no check is about.
-func (a *agent) unexpectedFault(ctx context.Context) error {
-	if a.closed {
-		return nil
-	}
-	scene, err := a.Reader.Scan(ctx, a.frame)
-	if dialog, open := meaning.Front(scene); open && dialog.IsFault() && !slices.ContainsFunc(a.proof.read, dialog.Box.Overlaps) {
-		return verdict.Errorf(verdict.Failed, "UnexpectedError", "the task ends on an error that no check expects: «%s»", a.Vault.MaskReading(dialog.Words()))
-	}
-	return err
 }
 
 // expectAll requires the user's texts on one and the same screen.

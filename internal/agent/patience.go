@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"oko/executor"
@@ -10,11 +11,17 @@ import (
 	"oko/scenarios"
 )
 
-// awaitAnswer gives a button or a link that has only lit up some time to do its work. Showing the model the old
+// answering holds, for each click, the elements that are expected to answer it.
+var answering = map[scenarios.Action][]perception.Role{
+	scenarios.Click:       {perception.Button, perception.Link},
+	scenarios.DoubleClick: {perception.Cell},
+}
+
+// awaitAnswer gives a button, a link or a row that has only lit up some time to do its work. Showing the model the old
 // screen would cost a request, and the rest of its reply is meant for the new one.
 func (a *agent) awaitAnswer(ctx context.Context, e *executor.Evidence) error {
-	at := e.Point()
-	if e.Failure != nil || e.Step.Action != scenarios.Click || at == nil {
+	at, roles := e.Point(), answering[e.Step.Action]
+	if e.Failure != nil || roles == nil || at == nil {
 		return nil
 	}
 	// A command may well change nothing, so this is less than the wait before a repeat.
@@ -25,7 +32,7 @@ func (a *agent) awaitAnswer(ctx context.Context, e *executor.Evidence) error {
 		}
 		scene, err := a.Reader.Scan(ctx, e.Before)
 		clicked, found := scene.At(image.Pt(at.X, at.Y))
-		if err != nil || !found || clicked.Role != perception.Button && clicked.Role != perception.Link {
+		if err != nil || !found || !slices.Contains(roles, clicked.Role) {
 			return err
 		}
 		var frame *image.RGBA

@@ -25,7 +25,9 @@ type proof struct {
 	standing string
 	// beforeInput is what stood before the last input.
 	beforeInput string
-	checked     bool
+	// outdatedBy is the edit that ended the last standing check.
+	outdatedBy string
+	checked    bool
 	// unsaved says why the last new thing that a check showed was not yet stored, though the task says to store it.
 	unsaved string
 	// failing maps a check to why it failed.
@@ -42,13 +44,13 @@ func (p *proof) start(first *image.RGBA) {
 	*p = proof{first: first, failing: map[string]string{}, unchosen: map[string]string{}}
 }
 
-func (p *proof) input(before *image.RGBA, edit bool) {
+func (p *proof) input(before *image.RGBA, what string, edit bool) {
 	if p.untouched == nil {
 		p.untouched = before
 	}
 	p.beforeInput, p.read = p.standing, nil
-	if edit {
-		p.standing = ""
+	if edit && p.holds() {
+		p.standing, p.outdatedBy = "", what
 	}
 }
 
@@ -119,6 +121,8 @@ func (p *proof) status() string {
 		return "Proof: a check has passed since your last edit, so you may finish once the whole task is done."
 	case p.untouched == nil:
 		return ""
+	case p.outdatedBy != "":
+		return "Proof: your checks came before an edit (" + p.outdatedBy + "). When the work is done, check again."
 	}
 	return "Proof: none so far. When the work is done, you will need a passing check."
 }

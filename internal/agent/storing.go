@@ -35,7 +35,7 @@ func (a *agent) unsaved(ctx context.Context) (string, error) {
 	case !a.storing.asked:
 		return "", nil
 	case a.OneC && !a.storing.tried:
-		return "nothing has been written", nil
+		return "nothing had been written", nil
 	case a.storing.title == nil || a.Forms == nil:
 		title, err := a.titleInFront(ctx)
 		if err != nil {
@@ -44,7 +44,7 @@ func (a *agent) unsaved(ctx context.Context) (string, error) {
 		a.storing.title = &title
 	}
 	if title := strings.TrimSpace(*a.storing.title); strings.HasPrefix(title, "*") || strings.HasSuffix(title, "*") {
-		return fmt.Sprintf("the title «%s» has the * of unsaved changes", a.Vault.Mask(title)), nil
+		return fmt.Sprintf("the title «%s» had the * of unsaved changes", a.Vault.Mask(title)), nil
 	}
 	return "", nil
 }

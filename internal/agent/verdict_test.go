@@ -215,3 +215,34 @@ func TestATaskThatSaysToSaveIsProvedOnlyOnceSaved(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorOfTheProgramCannotBeClickedAway(t *testing.T) {
+	const fault, away = "Поле объекта не обнаружено", `KEY_PRESS(esc)`
+	for name, c := range map[string]struct {
+		message string
+		replies []string
+		want    verdict.Status
+	}{
+		"a fault":                 {fault, []string{`KEY_PRESS(f5)`, away, write, check, done}, verdict.Failed},
+		"a fault that is checked": {fault, []string{`KEY_PRESS(f5)`, `ASSERT_TEXT("` + fault + `")`, away, write, check, done}, verdict.Passed},
+		"a refusal":               {"Не удалось открыть файл", []string{`KEY_PRESS(f5)`, away, write, check, done}, verdict.Passed},
+	} {
+		b := run(t, func(b *bench) {
+			b.app.onInput = func(input string) {
+				switch input {
+				case "key f5":
+					b.app.show(true, c.message)
+				case "key esc":
+					b.app.show(false, "Редактор")
+				}
+			}
+		}, c.replies...)
+		if b.status() != c.want {
+			t.Errorf("%s: %s (%v), want %s", name, b.status(), b.reason, c.want)
+		}
+	}
+}
+
+func TestTheModelIsToldWhichEditOutdatedItsChecks(t *testing.T) {
+	contains(t, run(t, nil, write, check, `KEY_PRESS(delete)`, done).model.asked[3], "your checks came before an edit (press delete)")
+}

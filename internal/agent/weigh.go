@@ -52,7 +52,7 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 		a.stepBack = "Your last action failed."
 	case e.Step.Action == scenarios.SelectReference:
 		t.notef("Done and read back: %s. %s", e.Step, e.Note)
-	case e.Route == scenarios.ViaTestClient:
+	case e.Route == scenarios.ViaTestClient, e.Step.Element != nil:
 		t.notef("Done: %s.", e.Step)
 	}
 	// A caption that names no field has left no text in one.
@@ -68,7 +68,8 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	}
 	a.lastInput = time.Now()
 	edit, err := a.isEdit(ctx, e, caption)
-	a.proof.input(e.Before, edit)
+	err = errors.Join(err, a.noteFault(ctx, e.Before))
+	a.proof.input(e.Before, did, edit)
 	return errors.Join(err, a.noteForStoring(ctx, e))
 }
 
@@ -91,7 +92,7 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 	if already {
 		t.notef("But that was already so at the start, so it does not prove the task.")
 	} else if a.proof.unsaved != "" {
-		t.notef("But the task says to save, and %s. Only a check after saving proves it.", a.proof.unsaved)
+		t.notef("That check came too early to prove the task, which says to save: at that moment %s.", a.proof.unsaved)
 	}
 	return err
 }

@@ -11,3 +11,10 @@ const ProgramFaults = `возникла непредвиденная ошибк�
 	не обнаружено свободной лицензии, unexpected error occurred, unexpected error has occurred, object field not found,
 	object method not found, error calling context method, value is not of object type, unhandled exception, access violation,
 	traceback most recent call last, there are no free licenses`
+
+var programFaults = phrases(ProgramFaults)
+
+// TellsOfProgramFault reports whether a text holds what only a failing program says, whatever its user did.
+func TellsOfProgramFault(text string) bool {
+	return holdsOneOf(programFaults, text) || scriptError.MatchString(text)
+}
