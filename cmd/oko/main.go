@@ -81,7 +81,7 @@ func (c *cli) root() *cobra.Command {
 			"Exit codes: 0 passed, 1 failed, 2 bad usage, 3 broken, 4 unverified, 130 interrupted."),
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
+	root.AddCommand(c.demoCommand(), c.doCommand(), c.runCommand(), c.reportCommand(), c.filmCommand(), c.validateCommand(), c.parseCommand(), c.lookCommand(), c.reviewCommand(),
 		c.planCommand(), c.exploreCommand(), c.bridgeCommand(), c.mcpCommand(), c.serveCommand(), c.initCommand(), c.doctorCommand())
 	addLanguageFlag(root)
 	c.addVersion(root)
