@@ -53,8 +53,10 @@ lint:
 programs:
 	@scripts/install.sh test
 
-bench: programs
+bench:
+	@scripts/install.sh bench
 	env go test -p 1 -run '^$$' -bench . -benchtime 3x -timeout 1h ./desktop ./perception
+	env go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./bench
 
 # Task success, with the model that the environment names. ARGS holds the flags of docs/eval.md.
 eval:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian or Ubuntu: `run` is what Oko needs, `test` the programs that its tests drive,
-# `tools` Go and the linter, `eval` the programs of the evaluation, and `dist` what packs a release.
+# `tools` Go and the linter, `eval` and `bench` the programs of those measurements, and `dist` what packs a release.
 # Packages go through apt. Go and the linter go into .cache/, where the Makefile looks first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,6 +11,7 @@ declare -A go_sha256=(
 	[arm64]=02b36b6787b3ac767668f630e2998df45a3b1f9ffee08d1bf3ef6487cd658d99
 )
 lint_version=2.12.2
+midscene_version=1.5.6
 mapfile -t run_packages <packaging/depends
 # The race detector needs a C compiler; the rest are the real programs that the tests drive.
 test_packages=(gcc libc6-dev mousepad zenity x11-utils xdotool adwaita-icon-theme librsvg2-common)
@@ -93,9 +94,17 @@ eval)
 	fi
 	toolchain
 	;;
+bench)
+	# Midscene captures with ImageMagick and xrandr, and types through the clipboard.
+	packages "${run_packages[@]}" "${test_packages[@]}" python3-gi gir1.2-gtk-3.0 imagemagick x11-xserver-utils xsel
+	command -v npm >/dev/null || packages nodejs npm
+	[[ -d .cache/midscene/node_modules/@midscene/computer ]] ||
+		npm install --silent --ignore-scripts --prefix .cache/midscene "@midscene/computer@$midscene_version"
+	toolchain
+	;;
 dist)
 	packages git zip
 	toolchain
 	;;
-*) die 'usage: install.sh run|test|tools|eval|dist' ;;
+*) die 'usage: install.sh run|test|tools|eval|bench|dist' ;;
 esac

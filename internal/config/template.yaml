@@ -41,7 +41,7 @@ limits:
 
 # waits:
 #   startup: 30s    # for the first window; 2m for 1C
-#   quiet: 150ms    # of a still screen after input; doubled after a click or a key
+#   quiet: 150ms    # of a still screen after input; doubled if a window has changed
 #   reaction: 6s    # for an expected text, and before an action is repeated
 #   busy: 30s       # for an application that does not answer, or shows nothing
 #   keyPause: 0s    # between typed characters
@@ -50,6 +50,7 @@ limits:
 # env:
 #   LANG: ru_RU.UTF-8
 
+# Only if Tesseract is not on PATH. On Linux, naming it here makes reading slower.
 # tesseract: [tesseract]
 
 # Brings the data back to its starting state, so that `oko do --save` can replay a run
