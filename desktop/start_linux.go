@@ -104,11 +104,16 @@ func (x *xDesktop) open(ctx context.Context) error {
 		<-x.server.Done() // without its window manager, too, the desktop is of no use
 		x.conn.Close()
 	}()
-	if x.keyboard, err = x11.NewKeyboard(x.conn, func() error { return x.loadLayouts(ctx) }); err != nil {
-		return err
-	}
 	if err := x.startManager(ctx); err != nil {
 		return x.startFailure("openbox", err)
+	}
+	// The layouts load while the window manager starts. If it dies, that is why they did not.
+	x.keyboard, err = x11.NewKeyboard(x.conn, func() error { return x.loadLayouts(ctx) })
+	if managerErr := x.conn.SyncManager(ctx); managerErr != nil {
+		return x.startFailure("openbox", managerErr)
+	}
+	if err != nil {
+		return err
 	}
 	// In the middle of the screen, the pointer would hover over every new window.
 	return errors.Join(x.conn.PaintRoot(rootColour), x.conn.Move(x.options.Size.Sub(image.Pt(1, 1))))
@@ -179,10 +184,7 @@ func (x *xDesktop) startManager(ctx context.Context) error {
 			"XCOMPOSEFILE=" + os.DevNull,
 		},
 	})
-	if err != nil {
-		return err
-	}
-	return x.conn.SyncManager(ctx)
+	return err
 }
 
 // startFailure describes a failure of Xvfb or Openbox: by its exit, if that is what caused err, and in its own words.
