@@ -14,16 +14,6 @@ import (
 	"oko/internal/lang"
 )
 
-// Decode reads YAML or JSON into the value that into points to. The error, if any, is Problems.
-// An empty text leaves the value as it was.
-func Decode(file string, text []byte, into any) error {
-	root, problems := Parse(file, text)
-	if root != nil {
-		problems = append(problems, root.Decode(into)...)
-	}
-	return problems.Err()
-}
-
 // Decode fills the value that into points to, as far as it can, and returns what did not fit.
 //
 // Struct fields go by their json tags, and embedded structs are flattened. A string takes any scalar, as

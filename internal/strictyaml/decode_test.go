@@ -31,10 +31,18 @@ type settings struct {
 func decoded(t *testing.T, text string) settings {
 	t.Helper()
 	var got settings
-	if err := Decode("f.yaml", []byte(text), &got); err != nil {
+	if err := decodeText("f.yaml", []byte(text), &got); err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
 	return got
+}
+
+func decodeText(file string, text []byte, into any) error {
+	root, problems := Parse(file, text)
+	if root != nil {
+		problems = append(problems, root.Decode(into)...)
+	}
+	return problems.Err()
 }
 
 func TestDecode(t *testing.T) {
@@ -83,7 +91,7 @@ func TestJSONThatYAMLRefuses(t *testing.T) {
 func TestEmptyTextKeepsDefaults(t *testing.T) {
 	for _, text := range []string{"", " \n\t", "# nothing\n", "---\n"} {
 		got := settings{Tries: 3}
-		if err := Decode("f.yaml", []byte(text), &got); err != nil || got.Tries != 3 {
+		if err := decodeText("f.yaml", []byte(text), &got); err != nil || got.Tries != 3 {
 			t.Errorf("%q: got %+v, %v", text, got, err)
 		}
 	}
@@ -100,7 +108,7 @@ f:7: unknown field "colour"`
 		"# settings\npasword: x\nport: 70000\nhidden: yes\ntags: a\nport: 1\ncolour:\n  - red",
 		"{\r\n\"pasword\": 1,\r\n\"port\": 1.5,\n\"hidden\": 1,\n\"tags\": {},\n\"port\": 1,\n\"colour\":\n[]}",
 	} {
-		if problems, _ := errors.AsType[Problems](Decode("f", []byte(text), new(settings))); problems.Error() != want {
+		if problems, _ := errors.AsType[Problems](decodeText("f", []byte(text), new(settings))); problems.Error() != want {
 			t.Errorf("got\n%v\nwant\n%v", problems, want)
 		}
 	}
@@ -129,7 +137,7 @@ func TestRefusals(t *testing.T) {
 		{"f.json", "{\n\"user\": \"a\",\n}", "f.json:3: invalid JSON"},
 		{"f.json", "{\n\"user\": \"a\"", "f.json:2: invalid JSON"},
 	} {
-		if err := Decode(test.file, []byte(test.text), new(settings)); err == nil || !strings.Contains(err.Error(), test.want) {
+		if err := decodeText(test.file, []byte(test.text), new(settings)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.40q: got %v, want %q", test.text, err, test.want)
 		}
 	}
@@ -141,7 +149,7 @@ func TestValuesAreNotEchoed(t *testing.T) {
 		"password: !!int s3cret", "password: @s3cret", "password: {s3cret}", "password: [s3cret]", `password: "s3cret`,
 		"{password:s3cret}", "{password: a,s3cret}", "password: a\npassword: s3cret",
 	} {
-		if err := Decode("f.yaml", []byte(text), new(settings)); err == nil || strings.Contains(err.Error(), "s3cret") {
+		if err := decodeText("f.yaml", []byte(text), new(settings)); err == nil || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
