@@ -18,13 +18,17 @@ const (
 	maxFileBytes = 1 << 20
 	// maxStageBytes bounds all the files that one file names as its stages.
 	maxStageBytes = 16 << 20
+	// maxStageValues bounds them once their aliases are expanded. A value takes far more memory than its text.
+	maxStageValues = 2_000_000
+	// maxProblems is how many problems an error lists.
+	maxProblems   = 100
 	formatVersion = about.ScenarioFormat
 )
 
 type (
 	// Problem is one fault of a file, with its line.
 	Problem = strictyaml.Problem
-	// Problems is the error that Load returns: every fault of a file and of its stages.
+	// Problems is the error that Load returns: the faults of a file and of its stages. The 101st counts the rest.
 	Problems = strictyaml.Problems
 
 	node = strictyaml.Node
@@ -47,10 +51,19 @@ func Parse(path string, text []byte) (*File, error) {
 	if root := l.parse(path, text); root != nil {
 		l.load(root, file)
 	}
-	if err := l.problems.Err(); err != nil {
-		return nil, err
+	if problems, found := errors.AsType[Problems](l.problems.Err()); found {
+		return nil, firstOf(problems)
 	}
 	return file, nil
+}
+
+// firstOf keeps a file with one mistake on every line from flooding a console or a model.
+func firstOf(problems Problems) Problems {
+	if len(problems) <= maxProblems+1 {
+		return problems
+	}
+	problems[maxProblems].Message = lang.Sprintf("%d more problems start here", len(problems)-maxProblems)
+	return slices.Clone(problems[:maxProblems+1])
 }
 
 func readText(path string) ([]byte, Problems) {
@@ -66,8 +79,8 @@ func readText(path string) ([]byte, Problems) {
 type loader struct {
 	problems Problems
 	// answers holds the aliases of server answers saved so far. It is nil where there can be none.
-	answers    map[string]bool
-	stageBytes int
+	answers                 map[string]bool
+	stageBytes, stageValues int
 }
 
 func (l *loader) parse(path string, text []byte) *node {
@@ -197,7 +210,7 @@ func (l *loader) stage(stage *node, ownParent bool) bool {
 }
 
 func (l *loader) stageFile(stage *node) *node {
-	if l.stageBytes > maxStageBytes {
+	if l.stageBytes > maxStageBytes || l.stageValues > maxStageValues {
 		return nil
 	}
 	path := stagePath(stage)
@@ -211,6 +224,13 @@ func (l *loader) stageFile(stage *node) *node {
 		return nil
 	}
 	content := l.parse(path, text)
+	for range content.All() {
+		l.stageValues++
+	}
+	if l.stageValues > maxStageValues {
+		l.problems.Addf(stage, "the stage files together exceed the limit of %d values", maxStageValues)
+		return nil
+	}
 	rebaseBaselines(content, stage)
 	return content
 }

@@ -162,6 +162,29 @@ func TestFileLimits(t *testing.T) {
 	}
 }
 
+func TestAliasesOfStagesCountTogether(t *testing.T) {
+	ones := "[" + strings.Repeat("1,", 998) + "1]"
+	folder(t, map[string]string{
+		"ui.yaml":      "steps: [{action: pause}]",
+		"aliases.yaml": "steps: [{request: {command: Health, a: &a " + ones + ", b: [" + strings.Repeat("*a,", 99) + "1]}}]",
+		"suite.yaml":   "scenarios:\n" + strings.Repeat("- {before: aliases.yaml, ui: ui.yaml}\n", 1000),
+	})
+	const want = "suite.yaml:21: the stage files together exceed the limit of 2000000 values"
+	if _, err := Load("suite.yaml"); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestAnErrorCountsWhatItDoesNotList(t *testing.T) {
+	_, err := Parse("a.yaml", []byte("steps:\n"+strings.Repeat("- action: clik\n", 150)))
+	problems, _ := errors.AsType[Problems](err)
+	if len(problems) != 101 {
+		t.Fatalf("%d problems", len(problems))
+	}
+	same(t, problems[99:].Error(), `a.yaml:101: unknown action "clik"; did you mean "click"?
+a.yaml:102: 50 more problems start here`)
+}
+
 func TestBridgeCorpus(t *testing.T) {
 	const corpus = "../../shared/corpus/bridge"
 	if _, err := os.Stat(corpus); err != nil {

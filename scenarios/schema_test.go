@@ -213,12 +213,12 @@ func publishedSchema(t *testing.T) func(text string) error {
 		t.Fatal(err)
 	}
 	return func(text string) error {
-		var raw json.RawMessage
-		if err := strictyaml.Decode("example", []byte(text), &raw); err != nil {
-			t.Fatal(err)
+		root, problems := strictyaml.Parse("example", []byte(text))
+		if root == nil || problems != nil {
+			t.Fatalf("no example: %v", problems)
 		}
 		var instance any
-		if err := json.Unmarshal(raw, &instance); err != nil {
+		if err := json.Unmarshal(root.JSON(), &instance); err != nil {
 			t.Fatal(err)
 		}
 		return resolved.Validate(instance)
