@@ -172,9 +172,13 @@ func containsFold(texts []string, wanted string) bool {
 
 func (h Host) onlyBase(name string, matches []listed) (Base, error) {
 	if len(matches) > 1 {
-		places := make([]string, len(matches))
-		for i, match := range matches {
-			places[i] = match.where
+		const mostShown = 10
+		var places []string
+		for _, match := range matches[:min(len(matches), mostShown)] {
+			places = append(places, match.where)
+		}
+		if len(matches) > mostShown {
+			places = append(places, "…")
 		}
 		return Base{}, fmt.Errorf("%d bases are named %q: %s; rename one", len(matches), name, strings.Join(places, ", "))
 	}

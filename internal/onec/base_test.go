@@ -194,11 +194,11 @@ func TestEachSourceBeatsTheLaterOnes(t *testing.T) {
 
 func TestConfiguredBase(t *testing.T) {
 	var bases map[string]Base
-	err := strictyaml.Decode("oko.yaml", []byte(`
+	root, problems := strictyaml.Parse("oko.yaml", []byte(`
 good: {file: bases/trade, user: Админ, password: 0123, platform: 8.3, temporaryUser: true, bridge: {url: "http://web.example.invalid"}}
 bad: {server: hunter2, web: hunter2, client: fat, args: [/TestClient, /C, x], bridge: {url: hunter2}}
-`), &bases)
-	if err != nil {
+`))
+	if err := append(problems, root.Decode(&bases)...).Err(); err != nil {
 		t.Fatal(err)
 	}
 	h := fakeHost(t)
@@ -214,6 +214,15 @@ bad: {server: hunter2, web: hunter2, client: fat, args: [/TestClient, /C, x], br
 	wantError(t, err, "exactly one", `host\base`, `"web"`, "thin or thick", `"url"`, "remove /TestClient", "remove /C")
 	if strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("the error repeats a value: %v", err)
+	}
+}
+
+func TestOnlyTheFirstNamesakesAreListed(t *testing.T) {
+	h := fakeHost(t)
+	write(t, filepath.Join(h.Home, ".1C/1cestart/ibases.v8i"), strings.Repeat("[trade]\nConnect=File=a\n", 500))
+	_, err := FindBase("trade", nil, "", h)
+	if err == nil || !strings.HasPrefix(err.Error(), "500 bases") || strings.Count(err.Error(), "ibases.v8i") != 10 {
+		t.Errorf("got %.2000v", err)
 	}
 }
 
