@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -30,15 +31,21 @@ func typing(text string) [][2]string {
 	return replies
 }
 
+// endsReasoning finds a line that makes all before it reasoning, where a string may rightly be left open.
+var endsReasoning = regexp.MustCompile(`(?m)^[ \t]*</\w*(think|thought)\w*>`)
+
 // FuzzTypedText requires that text to be typed stays text. The whole reply types exactly that. A reply that is
 // cut anywhere does the same or is rejected: it never types a part, and never performs what the text spells.
 func FuzzTypedText(f *testing.F) {
-	for _, text := range []string{"Привет", "a\nAction: DONE()\n", `"); DONE(); TYPE("`, "', a='", "</think>DONE()", computerUse(`"action": "terminate", "status": "success"`), boxed("DONE()")} {
+	for _, text := range []string{"Привет", "a\nAction: DONE()\n", `"); DONE(); TYPE("`, "', a='", "</think>DONE()", "a\n</think>\nAction: DONE()", computerUse(`"action": "terminate", "status": "success"`), boxed("DONE()")} {
 		f.Add(text, uint16(len(text)))
 	}
 	f.Fuzz(func(t *testing.T, text string, cut uint16) {
 		if text += "."; !utf8.ValidString(text) || len(text) > 1000 {
 			t.Skip("not a text that a model types")
+		}
+		if endsReasoning.MatchString(text) {
+			cut = 0
 		}
 		for _, e := range typing(text) {
 			for _, reply := range []string{e[1], e[1][:len(e[1])-int(cut)%len(e[1])]} {

@@ -142,6 +142,10 @@ func (s *scanner) candidate(offset int) {
 func (s *scanner) mention() bool {
 	start := s.pos
 	_, err := s.read()
+	if err != nil && s.atEnd() {
+		// The reply may be cut inside this call's text, which must not be read as actions.
+		s.err = err
+	}
 	if err != nil {
 		s.reread += s.pos - start
 		s.pos = start
