@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -53,7 +54,7 @@ type Result struct {
 	Passed bool
 	// Actual is what the step read, as JSON whose type depends on the action. It may be empty.
 	Actual json.RawMessage
-	// Error says why the step failed.
+	// Error says why the step failed. It and Note are English, whatever the language of the command line.
 	Error string
 	// Lacks is set if the step failed because it did not find something.
 	Lacks Lack
@@ -62,7 +63,27 @@ type Result struct {
 	// Diagnostics lists the windows and forms at a failure, as JSON. It may be empty.
 	Diagnostics json.RawMessage
 	DurationMs  int64
+
+	reason, remark lang.Message
 }
+
+// Because returns the result with an Error that can be shown in either language.
+func (r Result) Because(reason lang.Message) Result {
+	r.Error, r.reason = reason.String(), reason
+	return r
+}
+
+// Noting returns the result with a Note that can be shown in either language.
+func (r Result) Noting(remark lang.Message) Result {
+	r.Note, r.remark = remark.String(), remark
+	return r
+}
+
+// Reason is Error for a reader of either language. The back end's own words are not translated.
+func (r Result) Reason() lang.Message { return lang.Wording(r.Error, r.reason) }
+
+// Remark is Note for a reader of either language.
+func (r Result) Remark() lang.Message { return lang.Wording(r.Note, r.remark) }
 
 // Lack is the kind of thing of which a step found none, or several where it needs one.
 type Lack string

@@ -56,9 +56,8 @@ func (m Message) In(l Language) string {
 	}
 	args := slices.Clone(m.args)
 	for i, arg := range args {
-		// Any other value is English as it is, but an error prints in the language of the process.
-		if err, ok := arg.(*messageError); ok {
-			args[i] = err.In(l)
+		if worded, ok := translatable(arg); ok {
+			args[i] = worded.In(l)
 		}
 	}
 	return fmt.Sprintf(strings.ReplaceAll(l.Translate(m.format), "%w", "%v"), args...)
@@ -96,4 +95,12 @@ func (w Words[T]) In(l Language, word T) string {
 		return l.Translate(string(word))
 	}
 	return string(word)
+}
+
+// Defer is In for a reader who is not yet known.
+func (w Words[T]) Defer(word T) Message {
+	if slices.Contains(w, word) {
+		return Message{format: string(word)}
+	}
+	return Deferf("%s", string(word))
 }

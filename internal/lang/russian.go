@@ -39,7 +39,7 @@ func russianf(format string, args []any) string {
 		}
 		if value := reflect.ValueOf(args[next]); verb == "d" && value.CanInt() {
 			number = value.Int()
-		} else if strings.Contains("svw", verb) {
+		} else if verb == "s" || verb == "v" || verb == "w" {
 			worded[next] = inRussianWords(args[next])
 		}
 		if next++; verb == "w" {
@@ -62,12 +62,13 @@ func pluralForm(n int64) int {
 }
 
 func inRussianWords(arg any) any {
+	if worded, ok := translatable(arg); ok {
+		return worded.In(Russian)
+	}
 	if value := reflect.ValueOf(arg); value.Kind() == reflect.Pointer && value.IsNil() {
 		return arg
 	}
 	switch arg := arg.(type) {
-	case Translatable:
-		return arg.In(Russian)
 	case time.Duration:
 		return russianDuration(arg)
 	case error:

@@ -50,15 +50,27 @@ func (s Status) ExitCode() int {
 type Error struct {
 	Status Status `json:"-"`
 	// Type is a stable name for the reason, such as "CheckFailed".
-	Type    string `json:"type"`
+	Type string `json:"type"`
+	// Message is in the language of the process.
 	Message string `json:"message"`
+
+	wording *lang.Message
 }
 
 func (e *Error) Error() string { return e.Message }
 
+// In implements lang.Translatable. A message that was changed, or read from a file, stays as it is.
+func (e *Error) In(l lang.Language) string {
+	if e.wording == nil || e.wording.In(lang.Current()) != e.Message {
+		return e.Message
+	}
+	return e.wording.In(l)
+}
+
 // Errorf returns the reason for a status.
 func Errorf(status Status, errorType, format string, args ...any) *Error {
-	return &Error{Status: status, Type: errorType, Message: lang.Sprintf(format, args...)}
+	wording := lang.Deferf(format, args...)
+	return &Error{Status: status, Type: errorType, Message: wording.In(lang.Current()), wording: &wording}
 }
 
 // Of classifies the error that ended a run; it is nil for a pass. An error that carries no status of its
@@ -69,11 +81,11 @@ func Of(err error) *Error {
 	case err == nil:
 		return nil
 	case errors.As(err, &known):
-		return &Error{Status: known.Status, Type: known.Type, Message: err.Error()}
+		return Errorf(known.Status, known.Type, "%v", err)
 	case errors.Is(err, context.Canceled):
 		return Errorf(Interrupted, "Interrupted", "the run was interrupted")
 	default:
-		return &Error{Status: Broken, Type: "EnvironmentFailure", Message: lang.Sprintf("%v", err)}
+		return Errorf(Broken, "EnvironmentFailure", "%v", err)
 	}
 }
 

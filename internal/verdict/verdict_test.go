@@ -19,12 +19,12 @@ func TestErrorsAreClassified(t *testing.T) {
 	if got := Of(nil); got != nil {
 		t.Errorf("no error gave %+v", got)
 	}
-	for err, want := range map[error]Error{
-		fmt.Errorf("%w; more", Errorf(Failed, "CheckFailed", "no")): {Failed, "CheckFailed", "no; more"},
-		fmt.Errorf("typing: %w", context.Canceled):                  {Interrupted, "Interrupted", "the run was interrupted"},
-		errors.New("disk full"):                                     {Broken, "EnvironmentFailure", "disk full"},
+	for err, want := range map[error][3]string{
+		fmt.Errorf("%w; more", Errorf(Failed, "CheckFailed", "no")): {"failed", "CheckFailed", "no; more"},
+		fmt.Errorf("typing: %w", context.Canceled):                  {"interrupted", "Interrupted", "the run was interrupted"},
+		errors.New("disk full"):                                     {"broken", "EnvironmentFailure", "disk full"},
 	} {
-		if got := Of(err); *got != want {
+		if got := Of(err); [3]string{string(got.Status), got.Type, got.Message} != want {
 			t.Errorf("%v: got %+v, want %+v", err, *got, want)
 		}
 	}
