@@ -3,12 +3,12 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"os"
 	"sync"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/supervise"
 	"oko/internal/win32"
 	"oko/internal/win32/scene"
@@ -46,7 +46,7 @@ func newWinDesktop(ctx context.Context, o Options, open func() (*win32.Desk, err
 	}
 	size, err := win32.On(ctx, desk, func() (image.Point, error) { return win32.ScreenSize(), nil })
 	if err == nil && min(size.X, size.Y) < minSide {
-		err = errors.New("this session has no screen")
+		err = lang.Errorf("this session has no screen")
 	}
 	if err != nil {
 		return nil, errors.Join(err, desk.Close())
@@ -99,7 +99,7 @@ func (w *winDesktop) stack() (scene.Stack, error) { return w.desk.Stack(w.owns) 
 // stackOnScreen makes sure that no window of the programs is out of the frame's reach.
 func (w *winDesktop) stackOnScreen() (stack scene.Stack, moving bool, err error) {
 	if now := win32.ScreenSize(); now != w.screen {
-		return nil, false, fmt.Errorf("the screen has changed its size from %dx%d to %dx%d", w.screen.X, w.screen.Y, now.X, now.Y)
+		return nil, false, lang.Errorf("the screen has changed its size from %dx%d to %dx%d", w.screen.X, w.screen.Y, now.X, now.Y)
 	}
 	stack, err = w.stack()
 	for _, window := range stack.Own() {

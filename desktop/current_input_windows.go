@@ -2,16 +2,16 @@ package desktop
 
 import (
 	"context"
-	"errors"
 	"image"
 	"slices"
 
+	"oko/internal/lang"
 	"oko/internal/win32"
 	"oko/internal/win32/scene"
 	"oko/internal/win32/vkey"
 )
 
-var errKeyHeld = errors.New("someone is holding Shift, Ctrl, Alt or the Windows key")
+var errKeyHeld = lang.Errorf("someone is holding Shift, Ctrl, Alt or the Windows key")
 
 // inFront sends input once the programs have the front and respond. It is the only way to real input, except for
 // letting go of the button. With no window of theirs at all, the input is dropped, as on an empty hidden desktop.
@@ -63,7 +63,7 @@ func (c *currentDesktop) press(ctx context.Context, keys []string) error {
 		return err
 	}
 	if slices.Contains(chord, vkey.Meta) {
-		return errors.New("on the current desktop that key goes to Windows, and not to the application")
+		return lang.Errorf("on the current desktop that key goes to Windows, and not to the application")
 	}
 	return c.do(ctx, func(ctx context.Context) error {
 		return c.inFront(ctx, func(stack scene.Stack) error {

@@ -3,13 +3,13 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"sync"
 	"time"
 
 	"github.com/kbinani/screenshot"
 
+	"oko/internal/lang"
 	"oko/internal/win32"
 	"oko/internal/win32/scene"
 )
@@ -39,7 +39,7 @@ func startCurrent(ctx context.Context, o Options) (backend, error) {
 	}
 	c.keyReleased, err = win32.WatchStopKey(w.life, StopKey[len(StopKey)-1], sync.OnceFunc(func() { close(c.stop) }))
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("the stop key %s is taken by another run or another program: %w", StopKey, err), w.close())
+		return nil, errors.Join(lang.Errorf("the stop key %s is taken by another run or another program: %w", StopKey, err), w.close())
 	}
 	return c, nil
 }
@@ -119,7 +119,7 @@ func (c *currentDesktop) capture(into *image.RGBA) error {
 				return err
 			}
 			if s.screen, err = screenshot.CaptureRect(image.Rectangle{Max: c.screen}); err != nil {
-				return &SessionError{Cause: fmt.Sprintf("the screen cannot be read (%v)", err)}
+				return &SessionError{Cause: lang.Sprintf("the screen cannot be read (%v)", err)}
 			}
 			s.after, err = c.uncovered(late)
 			return err

@@ -8,10 +8,11 @@ package desktop
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"sync"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // Options describe a desktop.
@@ -61,14 +62,14 @@ func Start(ctx context.Context, o Options) (*Desktop, error) {
 		o.Size = image.Pt(1280, 800)
 	}
 	if min(o.Size.X, o.Size.Y) < minSide || max(o.Size.X, o.Size.Y) > maxSide {
-		return nil, fmt.Errorf("a screen of %dx%d is not possible: each side must be from %d to %d", o.Size.X, o.Size.Y, minSide, maxSide)
+		return nil, lang.Errorf("a screen of %dx%d is not possible: each side must be from %d to %d", o.Size.X, o.Size.Y, minSide, maxSide)
 	}
 	if o.KeyPause < 0 {
-		return nil, fmt.Errorf("the pause between keys is negative: %v", o.KeyPause)
+		return nil, lang.Errorf("the pause between keys is negative: %v", o.KeyPause)
 	}
 	b, err := start(ctx, o)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", map[Mode]string{Hidden: "start a hidden desktop", Current: "use the current desktop"}[o.Mode], err)
+		return nil, lang.Errorf("%s: %w", map[Mode]string{Hidden: lang.Text("start a hidden desktop"), Current: lang.Text("use the current desktop")}[o.Mode], err)
 	}
 	return &Desktop{backend: b, close: sync.OnceValue(b.close), inputTurn: make(chan struct{}, 1)}, nil
 }
@@ -98,7 +99,7 @@ func (d *Desktop) Stopped() <-chan struct{} { return d.backend.stopped() }
 func (d *Desktop) Close() error { return d.close() }
 
 // failed says what was being done, and puts ErrGone in place of whatever the loss of the desktop caused.
-func (d *Desktop) failed(doing string, err error) error {
+func (d *Desktop) failed(doing lang.Message, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -107,5 +108,5 @@ func (d *Desktop) failed(doing string, err error) error {
 		err = ErrGone
 	default:
 	}
-	return fmt.Errorf("%s: %w", doing, err)
+	return lang.Errorf("%s: %w", doing, err)
 }

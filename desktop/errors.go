@@ -2,17 +2,17 @@ package desktop
 
 import (
 	"context"
-	"errors"
-	"fmt"
+
+	"oko/internal/lang"
 )
 
 var (
 	// ErrGone is wrapped by every error that arises because the desktop was closed or its display server died.
-	ErrGone = errors.New("the hidden desktop is gone")
+	ErrGone = lang.Errorf("the hidden desktop is gone")
 	// ErrUnresponsive is wrapped, together with the context's error, when Sync gets no answer in time.
-	ErrUnresponsive = errors.New("the application is not responding")
+	ErrUnresponsive = lang.Errorf("the application is not responding")
 	// ErrStopped is wrapped by the errors that follow StopKey. It is a context.Canceled, as Ctrl+C is.
-	ErrStopped = fmt.Errorf("%s was pressed: %w", StopKey, context.Canceled)
+	ErrStopped = lang.Errorf("%s was pressed: %w", StopKey, context.Canceled)
 )
 
 // StopKey ends the use of the current desktop, whichever program it is pressed in.
@@ -26,18 +26,18 @@ type CaptureError struct {
 }
 
 func (e *CaptureError) Error() string {
-	outcome := "comes out blank"
+	outcome := lang.Text("comes out blank")
 	if e.Stuck {
-		outcome = "does not return"
+		outcome = lang.Text("does not return")
 	}
-	return fmt.Sprintf("the capture of a window of class %q %s on the hidden desktop; use --desktop current", e.Class, outcome)
+	return lang.Sprintf("the capture of a window of class %q %s on the hidden desktop; use --desktop current", e.Class, outcome)
 }
 
 // SessionError says that the current desktop has no real screen and input, as in a locked or disconnected session.
 type SessionError struct{ Cause string }
 
 func (e *SessionError) Error() string {
-	return e.Cause + "; --desktop current needs a session that stays unlocked, connected and not minimised"
+	return lang.Sprintf("%s; --desktop current needs a session that stays unlocked, connected and not minimised", e.Cause)
 }
 
 // NotInFrontError says that the application on the current desktop is covered, or would not get the input.
@@ -48,9 +48,9 @@ type NotInFrontError struct {
 
 func (e *NotInFrontError) Error() string {
 	if e.Program == "" {
-		return "the application's window is not in front"
+		return lang.Text("the application's window is not in front")
 	}
-	return fmt.Sprintf("the application's window is not in front: one of %s is", e.Program)
+	return lang.Sprintf("the application's window is not in front: one of %s is", e.Program)
 }
 
 // MissingError names a required program that is not installed.
@@ -60,5 +60,5 @@ type MissingError struct {
 }
 
 func (e *MissingError) Error() string {
-	return fmt.Sprintf("%s is not installed; on Debian or Ubuntu run: sudo apt-get install %s", e.Program, e.Package)
+	return lang.Sprintf("%s is not installed; on Debian or Ubuntu run: sudo apt-get install %s", e.Program, e.Package)
 }

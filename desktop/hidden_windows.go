@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/win32"
 	"oko/internal/win32/scene"
 )
@@ -69,7 +70,7 @@ func (h *hiddenDesktop) capture(into *image.RGBA) error {
 	}
 }
 
-var errMoving = errors.New("a window is being put in its place")
+var errMoving = lang.Errorf("a window is being put in its place")
 
 // arrange lists the windows once none is maximised: 1C is reported to stop answering after a print of such a window.
 // With asIs it changes nothing more.

@@ -3,10 +3,12 @@ package desktop
 import (
 	"context"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // input runs send when no other input is being sent.
-func (d *Desktop) input(ctx context.Context, doing string, send func() error) error {
+func (d *Desktop) input(ctx context.Context, doing lang.Message, send func() error) error {
 	select {
 	case d.inputTurn <- struct{}{}:
 		defer func() { <-d.inputTurn }()

@@ -2,12 +2,12 @@ package desktop
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"oko/internal/lang"
 )
 
 type keyboard interface {
@@ -24,13 +24,13 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Type does not wait for the program to read the keys, as Sync does, unless the text has many rare characters.
 func (d *Desktop) Type(ctx context.Context, text string) error {
 	if !utf8.ValidString(text) {
-		return errors.New("type: the text is not valid UTF-8")
+		return lang.Errorf("type: the text is not valid UTF-8")
 	}
 	runes := []rune(lineEnds.Replace(text))
 	if i := slices.IndexFunc(runes, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }); i >= 0 {
-		return fmt.Errorf("type: character %d of the text is a control character, which no key types", i+1)
+		return lang.Errorf("type: character %d of the text is a control character, which no key types", i+1)
 	}
-	return d.input(ctx, "type", func() error { return d.backend.typeText(ctx, runes) })
+	return d.input(ctx, lang.Deferf("doing|type"), func() error { return d.backend.typeText(ctx, runes) })
 }
 
 // Press presses the keys in order and releases them in reverse. A key is one lower-case character, or one of ctrl,
@@ -39,7 +39,7 @@ func (d *Desktop) Type(ctx context.Context, text string) error {
 // ctrl and "ы" is Ctrl+S. A character such as "+" brings the Shift that it needs.
 func (d *Desktop) Press(ctx context.Context, keys []string) error {
 	if len(keys) == 0 {
-		return errors.New("press: no key is named")
+		return lang.Errorf("press: no key is named")
 	}
-	return d.input(ctx, "press "+strings.Join(keys, "+"), func() error { return d.backend.press(ctx, keys) })
+	return d.input(ctx, lang.Deferf("doing|press %s", strings.Join(keys, "+")), func() error { return d.backend.press(ctx, keys) })
 }

@@ -1,9 +1,9 @@
 package desktop
 
 import (
-	"errors"
-	"fmt"
 	"runtime"
+
+	"oko/internal/lang"
 )
 
 // Mode says which desktop programs run on.
@@ -32,16 +32,16 @@ func (m *Mode) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("there is no desktop mode %q: use hidden or current", text)
+	return lang.Errorf("there is no desktop mode %q: use hidden or current", text)
 }
 
 // Check returns an error if this operating system does not have the mode. It starts nothing.
 func (m Mode) Check() error {
 	switch {
 	case m != Hidden && m != Current:
-		return fmt.Errorf("there is no desktop mode %d", m)
+		return lang.Errorf("there is no desktop mode %d", m)
 	case m == Current && runtime.GOOS != "windows":
-		return errors.New("the desktop mode current exists only on Windows: use hidden, which takes real input here")
+		return lang.Errorf("the desktop mode current exists only on Windows: use hidden, which takes real input here")
 	}
 	return nil
 }

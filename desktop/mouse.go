@@ -3,9 +3,10 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // Button is a mouse button.
@@ -50,24 +51,24 @@ type click struct {
 // Pointer returns where the pointer is. It starts in the bottom right corner.
 func (d *Desktop) Pointer() (image.Point, error) {
 	at, err := d.backend.pointer()
-	return at, d.failed("find the pointer", err)
+	return at, d.failed(lang.Deferf("find the pointer"), err)
 }
 
 // Move puts the pointer at a point. Here and in the other mouse calls, a point off the screen is an error.
 func (d *Desktop) Move(ctx context.Context, to image.Point) error {
-	return d.input(ctx, "move the pointer", func() error { return d.moveTo(to) })
+	return d.input(ctx, lang.Deferf("doing|move the pointer"), func() error { return d.moveTo(to) })
 }
 
 // Click makes a single, double or triple click. If an earlier click at that place is so recent that the program
 // would join the two, it waits first.
 func (d *Desktop) Click(ctx context.Context, at image.Point, b Button, count int) error {
 	if b < Left || b > Right {
-		return fmt.Errorf("click: there is no button %d", b)
+		return lang.Errorf("click: there is no button %d", b)
 	}
 	if count < 1 || count > 3 {
-		return fmt.Errorf("click: the count must be 1, 2 or 3, not %d", count)
+		return lang.Errorf("click: the count must be 1, 2 or 3, not %d", count)
 	}
-	return d.input(ctx, "click", func() error {
+	return d.input(ctx, lang.Deferf("doing|click"), func() error {
 		return d.pressAt(ctx, at, b, count, func() error { return d.backend.click(ctx, b, count) })
 	})
 }
@@ -75,9 +76,9 @@ func (d *Desktop) Click(ctx context.Context, at image.Point, b Button, count int
 // Hold keeps the left button down at a point for the given time. The button is released even if the context ends.
 func (d *Desktop) Hold(ctx context.Context, at image.Point, length time.Duration) error {
 	if length < 0 {
-		return fmt.Errorf("hold the button: the time is negative: %v", length)
+		return lang.Errorf("hold the button: the time is negative: %v", length)
 	}
-	return d.input(ctx, "hold the button", func() error {
+	return d.input(ctx, lang.Deferf("doing|hold the button"), func() error {
 		return d.whileDown(ctx, at, func() error { return d.sleep(ctx, length) })
 	})
 }
@@ -85,7 +86,7 @@ func (d *Desktop) Hold(ctx context.Context, at image.Point, length time.Duration
 // Drag presses the left button at one point, moves to the other in steps and releases it there.
 // The button is released even if the context ends.
 func (d *Desktop) Drag(ctx context.Context, from, to image.Point) error {
-	return d.input(ctx, "drag", func() error {
+	return d.input(ctx, lang.Deferf("doing|drag"), func() error {
 		if err := d.onScreen(to); err != nil {
 			return err
 		}
@@ -95,12 +96,12 @@ func (d *Desktop) Drag(ctx context.Context, from, to image.Point) error {
 
 // Scroll turns the wheel at the pointer by whole notches. Positive is right and down.
 func (d *Desktop) Scroll(ctx context.Context, dx, dy int) error {
-	return d.input(ctx, "scroll", func() error { return d.backend.scroll(ctx, dx, dy) })
+	return d.input(ctx, lang.Deferf("doing|scroll"), func() error { return d.backend.scroll(ctx, dx, dy) })
 }
 
 func (d *Desktop) onScreen(p image.Point) error {
 	if size := d.Size(); !p.In(image.Rectangle{Max: size}) {
-		return fmt.Errorf("the point %v is outside the screen of %dx%d", p, size.X, size.Y)
+		return lang.Errorf("the point %v is outside the screen of %dx%d", p, size.X, size.Y)
 	}
 	return nil
 }

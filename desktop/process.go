@@ -2,9 +2,9 @@ package desktop
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Command is a program to run.
@@ -31,14 +31,17 @@ type Exit struct {
 func (e Exit) Clean() bool { return e == Exit{} }
 
 // String gives "exit code 3" or "signal SIGSEGV".
-func (e Exit) String() string {
+func (e Exit) String() string { return e.In(lang.English) }
+
+// In is String in one of the languages of Oko's command line.
+func (e Exit) In(l lang.Language) string {
 	if e.Signal != "" {
-		return "signal " + e.Signal
+		return l.Sprintf("signal %s", e.Signal)
 	}
 	if e.Code > 0xffff { // Windows reports a crash by a status, which is known in this form
-		return fmt.Sprintf("exit code 0x%08X", e.Code)
+		return l.Sprintf("exit code 0x%08X", e.Code)
 	}
-	return fmt.Sprintf("exit code %d", e.Code)
+	return l.Sprintf("exit code %d", e.Code)
 }
 
 // program is a Process of one operating system.
@@ -58,16 +61,16 @@ type Process struct{ program program }
 // or a variable's value.
 func (d *Desktop) Launch(ctx context.Context, c Command) (*Process, error) {
 	if len(c.Args) == 0 || c.Args[0] == "" {
-		return nil, errors.New("launch: no program is named")
+		return nil, lang.Errorf("launch: no program is named")
 	}
 	for i, entry := range c.Env {
 		if strings.IndexByte(entry, '=') < 1 {
-			return nil, fmt.Errorf("launch %s: environment entry %d is not of the form KEY=value", c.Args[0], i+1)
+			return nil, lang.Errorf("launch %s: environment entry %d is not of the form KEY=value", c.Args[0], i+1)
 		}
 	}
 	p, err := d.backend.launch(ctx, c)
 	if err != nil {
-		return nil, d.failed("launch "+c.Args[0], err)
+		return nil, d.failed(lang.Deferf("launch %s", c.Args[0]), err)
 	}
 	return &Process{p}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"oko/internal/lang"
 	"oko/internal/supervise"
 )
 
@@ -41,7 +41,7 @@ func (x *xDesktop) launch(ctx context.Context, c Command) (program, error) {
 	}
 	// Checked here because the kernel's error would not say whether the folder or the program is at fault.
 	if _, err := os.Stat(cmp.Or(c.Dir, ".") + "/"); err != nil {
-		return nil, fmt.Errorf("its working folder: %w", err)
+		return nil, lang.Errorf("its working folder: %w", err)
 	}
 	tree, err := x.newProgram()
 	if err != nil {

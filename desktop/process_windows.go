@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -15,6 +14,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"oko/internal/lang"
 	"oko/internal/supervise"
 	"oko/internal/win32"
 )
@@ -64,10 +64,10 @@ func (w *winDesktop) launch(ctx context.Context, c Command) (program, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(cmp.Or(c.Dir, ".")); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("its working folder: %w", cmp.Or(err, error(windows.ERROR_DIRECTORY)))
+		return nil, lang.Errorf("its working folder: %w", cmp.Or(err, error(windows.ERROR_DIRECTORY)))
 	}
 	if strings.ContainsRune(strings.Join(slices.Concat(c.Args, c.Env), "")+c.Line, 0) {
-		return nil, errors.New("its command or environment holds a NUL character")
+		return nil, lang.Errorf("its command or environment holds a NUL character")
 	}
 	path, err := findProgram(c.Args[0], c.Dir)
 	if err != nil {
@@ -104,7 +104,7 @@ func findProgram(name, dir string) (string, error) {
 		return "", err
 	}
 	if extension := strings.ToLower(filepath.Ext(path)); extension == ".bat" || extension == ".cmd" {
-		return "", errors.New("a batch file would hand its arguments to a shell; name a program, which may be cmd /c")
+		return "", lang.Errorf("a batch file would hand its arguments to a shell; name a program, which may be cmd /c")
 	}
 	return filepath.Abs(path)
 }

@@ -3,8 +3,9 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
+
+	"oko/internal/lang"
 )
 
 type screen interface {
@@ -25,7 +26,7 @@ func (d *Desktop) Capture(reuse *image.RGBA) (*image.RGBA, error) {
 		reuse = image.NewRGBA(bounds)
 	}
 	if err := d.backend.capture(reuse); err != nil {
-		return nil, d.failed("capture the screen", err)
+		return nil, d.failed(lang.Deferf("capture the screen"), err)
 	}
 	return reuse, nil
 }
@@ -41,12 +42,12 @@ type Window struct {
 // Windows lists the top-level windows on the screen from bottom to top. Menus and tooltips are not among them.
 func (d *Desktop) Windows() ([]Window, error) {
 	windows, err := d.backend.windows()
-	return windows, d.failed("list the windows", err)
+	return windows, d.failed(lang.Deferf("list the windows"), err)
 }
 
 // CloseWindows asks each window to close, as its close button would. It does not wait, and a program may refuse.
 func (d *Desktop) CloseWindows() error {
-	return d.failed("close the windows", d.backend.closeWindows())
+	return d.failed(lang.Deferf("close the windows"), d.backend.closeWindows())
 }
 
 // Sync returns when the active window has handled the input sent so far. It returns nil at once if there is no
@@ -55,7 +56,7 @@ func (d *Desktop) CloseWindows() error {
 func (d *Desktop) Sync(ctx context.Context) error {
 	err := d.backend.sync(ctx)
 	if err != nil && errors.Is(err, ctx.Err()) {
-		err = fmt.Errorf("%w: %w", ErrUnresponsive, err)
+		err = lang.Errorf("%w: %w", ErrUnresponsive, err)
 	}
-	return d.failed("wait for the active window", err)
+	return d.failed(lang.Deferf("wait for the active window"), err)
 }

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/supervise"
 	"oko/internal/x11"
 )
@@ -31,7 +32,7 @@ const (
 //go:embed settings
 var settings embed.FS
 
-var errDisplayTaken = errors.New("another X server took the display number")
+var errDisplayTaken = lang.Errorf("another X server took the display number")
 
 func requirements() []Requirement {
 	return []Requirement{{"Xvfb", "xvfb"}, {"openbox", "openbox"}, {"setxkbmap", "x11-xkb-utils"}}
@@ -91,7 +92,7 @@ func (x *xDesktop) open(ctx context.Context) error {
 	}
 	cookie := x11.NewCookie()
 	if err := x.makeFolder(cookie); err != nil {
-		return fmt.Errorf("make its private folder: %w", err)
+		return lang.Errorf("make its private folder: %w", err)
 	}
 	x.env = baseEnvironment(ctx, x.folder)
 	if err := x.startServer(ctx, ready); err != nil {
@@ -199,9 +200,9 @@ func (x *xDesktop) startFailure(name string, err error) error {
 
 func withOutput(name string, err error, printed string) error {
 	if printed = strings.TrimSpace(printed); printed != "" {
-		return fmt.Errorf("%s failed: %w; it printed:\n%s", name, err, printed)
+		return lang.Errorf("%s failed: %w; it printed:\n%s", name, err, printed)
 	}
-	return fmt.Errorf("%s failed: %w", name, err)
+	return lang.Errorf("%s failed: %w", name, err)
 }
 
 // runBriefly runs a tool that ends by itself within moments, out of reach of the terminal's signals.

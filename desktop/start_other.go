@@ -5,12 +5,13 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
+
+	"oko/internal/lang"
 )
 
 func requirements() []Requirement { return nil }
 
 func start(context.Context, Options) (backend, error) {
-	return nil, fmt.Errorf("%w on %s", errors.ErrUnsupported, runtime.GOOS)
+	return nil, lang.Errorf("%w on %s", errors.ErrUnsupported, runtime.GOOS)
 }

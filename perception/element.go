@@ -1,10 +1,11 @@
 package perception
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Role is the kind of an element.
@@ -21,12 +22,17 @@ const (
 	Text     Role = "text"
 )
 
+var roleWords = lang.Words[Role]{Button, Field, Link, Tab, Cell, Checkbox, Text}
+
+// In is the role's name in one of the languages of Oko's command line.
+func (r Role) In(l lang.Language) string { return roleWords.In(l, r) }
+
 // ParseRole returns the role of that name.
 func ParseRole(name string) (Role, error) {
-	if role := Role(name); slices.Contains([]Role{Button, Field, Link, Tab, Cell, Checkbox, Text}, role) {
+	if role := Role(name); slices.Contains(roleWords, role) {
 		return role, nil
 	}
-	return "", fmt.Errorf("unknown role %q: use button, field, link, tab, cell, checkbox or text", name)
+	return "", lang.Errorf("unknown role %q: use button, field, link, tab, cell, checkbox or text", name)
 }
 
 // Element is a control or a line of text, in the frame's coordinates.
@@ -64,25 +70,27 @@ type Element struct {
 }
 
 // String names the element and its place, as errors list it.
-func (e Element) String() string {
-	var s strings.Builder
-	fmt.Fprintf(&s, "%s %q at %d,%d", e.Role, e.Caption, e.Point.X, e.Point.Y)
+func (e Element) String() string { return e.In(lang.English) }
+
+// In is String in one of the languages of Oko's command line.
+func (e Element) In(l lang.Language) string {
+	parts := []string{l.Sprintf("%s %q at %d,%d", e.Role, e.Caption, e.Point.X, e.Point.Y)}
 	if e.Row > 0 {
-		fmt.Fprintf(&s, " in row %d", e.Row)
+		parts = append(parts, l.Sprintf("in row %d", e.Row))
 	}
 	if e.Column != "" && !e.Header {
-		fmt.Fprintf(&s, " under %q", e.Column)
+		parts = append(parts, l.Sprintf("under %q", e.Column))
 	}
 	if e.Group != "" {
-		fmt.Fprintf(&s, " in group %q", e.Group)
+		parts = append(parts, l.Sprintf("in group %q", e.Group))
 	}
 	if e.Dialog != "" {
-		fmt.Fprintf(&s, " in dialog %q", e.Dialog)
+		parts = append(parts, l.Sprintf("in dialog %q", e.Dialog))
 	}
 	if e.Covered {
-		s.WriteString(" behind a dialog")
+		parts = append(parts, l.Translate("behind a dialog"))
 	}
-	return s.String()
+	return strings.Join(parts, " ")
 }
 
 // Dialog is a window in front of the application's main one. A menu or a drop-down list is not a dialog.

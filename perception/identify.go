@@ -2,13 +2,13 @@ package perception
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
+	"oko/internal/lang"
 	"oko/perception/internal/widget"
 )
 
@@ -26,7 +26,7 @@ func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point
 	scene := Scene{Elements: elementsOf(s.widgets, frame.Rect.Min)}
 	i := scene.indexAt(at)
 	if i < 0 {
-		return Query{}, Element{}, fmt.Errorf("at %d,%d %w", at.X, at.Y, &NotFoundError{})
+		return Query{}, Element{}, lang.Errorf("at %d,%d %w", at.X, at.Y, &NotFoundError{})
 	}
 	l, w, e := lookup{r, s, frame, true}, s.widgets[i], scene.Elements[i]
 	d := describer{lookup: l, widget: w}
@@ -45,7 +45,7 @@ func (r *Reader) Identify(ctx context.Context, frame *image.RGBA, at image.Point
 	if d.err != nil {
 		return Query{}, Element{}, d.err
 	}
-	return Query{}, e, fmt.Errorf("nothing singles out the %s: %w", e, &NotFoundError{Query: Query{Roles: []Role{e.Role}, Caption: e.Caption}})
+	return Query{}, e, lang.Errorf("nothing singles out the %s: %w", e, &NotFoundError{Query: Query{Roles: []Role{e.Role}, Caption: e.Caption}})
 }
 
 // describer proposes queries for one widget. After a failed reading it keeps the error and spells nothing more.

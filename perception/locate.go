@@ -2,12 +2,12 @@ package perception
 
 import (
 	"context"
-	"errors"
 	"image"
 	"math"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/perception/internal/layout"
 	"oko/perception/internal/widget"
 )
@@ -15,7 +15,7 @@ import (
 // nearestListed is how many near misses an error names.
 const nearestListed = 5
 
-var errEmptyQuery = errors.New("the element to find needs a caption, a column or a picture")
+var errEmptyQuery = lang.Errorf("the element to find needs a caption, a column or a picture")
 
 // Locate returns the one element that answers a query, or a *NotFoundError or an *AmbiguousError.
 // An uncovered match beats covered ones; a lone covered match is returned with Covered set.

@@ -1,9 +1,10 @@
 package perception
 
 import (
-	"fmt"
 	"image"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Query describes one element. Texts are compared as SameText does, and only as a whole.
@@ -28,29 +29,29 @@ type Query struct {
 }
 
 // String describes the query in words, for errors.
-func (q Query) String() string {
-	roles := make([]string, len(q.Roles))
-	for i, role := range q.Roles {
-		roles[i] = string(role)
-	}
-	parts := []string{"element"}
-	if len(roles) > 0 {
-		parts[0] = strings.Join(roles, " or ")
+func (q Query) String() string { return q.In(lang.English) }
+
+// In is String in one of the languages of Oko's command line.
+func (q Query) In(l lang.Language) string {
+	parts := []string{l.Translate("element")}
+	if len(q.Roles) > 0 {
+		parts[0] = lang.Join(q.Roles, lang.Deferf(" or ")).In(l)
 	}
 	if q.Picture != nil {
-		parts = append(parts, "like the picture")
+		parts = append(parts, l.Translate("like the picture"))
 	}
-	for _, part := range [][2]string{
-		{"", q.Caption}, {"under ", q.Column}, {"in the row of ", q.Row},
-		{"near ", q.Near}, {"in group ", q.Group}, {"in dialog ", q.Dialog},
-	} {
-		if part[1] != "" {
-			parts = append(parts, fmt.Sprintf("%s%q", part[0], part[1]))
+	add := func(given bool, part lang.Message) {
+		if given {
+			parts = append(parts, part.In(l))
 		}
 	}
-	if q.RowNumber != 0 {
-		parts = append(parts, fmt.Sprint("in row ", q.RowNumber))
-	}
+	add(q.Caption != "", lang.Deferf("%q", q.Caption))
+	add(q.Column != "", lang.Deferf("under %q", q.Column))
+	add(q.Row != "", lang.Deferf("in the row of %q", q.Row))
+	add(q.Near != "", lang.Deferf("near %q", q.Near))
+	add(q.Group != "", lang.Deferf("in group %q", q.Group))
+	add(q.Dialog != "", lang.Deferf("in dialog %q", q.Dialog))
+	add(q.RowNumber != 0, lang.Deferf("in row %d", q.RowNumber))
 	return strings.Join(parts, " ")
 }
 
@@ -61,11 +62,14 @@ type NotFoundError struct {
 	Nearest []Element
 }
 
-func (e *NotFoundError) Error() string {
+func (e *NotFoundError) Error() string { return e.In(lang.Current()) }
+
+// In is Error in one of the languages of Oko's command line.
+func (e *NotFoundError) In(l lang.Language) string {
 	if len(e.Nearest) == 0 {
-		return fmt.Sprintf("no %s is on the screen", e.Query)
+		return l.Sprintf("no %s is on the screen", e.Query)
 	}
-	return fmt.Sprintf("no %s is on the screen; nearest: %s", e.Query, listOf(e.Nearest))
+	return l.Sprintf("no %s is on the screen; nearest: %s", e.Query, listOf(e.Nearest))
 }
 
 // AmbiguousError reports that several elements answer a query equally well.
@@ -74,18 +78,21 @@ type AmbiguousError struct {
 	Candidates []Element
 }
 
-func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("%s is on the screen %d times: %s", e.Query, len(e.Candidates), listOf(e.Candidates))
+func (e *AmbiguousError) Error() string { return e.In(lang.Current()) }
+
+// In is Error in one of the languages of Oko's command line.
+func (e *AmbiguousError) In(l lang.Language) string {
+	return l.Sprintf("%s is on the screen %d times: %s", e.Query, len(e.Candidates), listOf(e.Candidates))
 }
 
-func listOf(elements []Element) string {
+func listOf(elements []Element) lang.Message {
 	const listed = 8
-	var names []string
+	var names []any
 	for _, e := range elements[:min(len(elements), listed)] {
-		names = append(names, e.String())
+		names = append(names, e)
 	}
 	if more := len(elements) - listed; more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
+		names = append(names, lang.Deferf("and %d more", more))
 	}
-	return strings.Join(names, "; ")
+	return lang.Join(names, "; ")
 }

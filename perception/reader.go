@@ -3,7 +3,6 @@ package perception
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"oko/internal/lang"
 	"oko/perception/internal/layout"
 	"oko/perception/internal/tesseract"
 )
@@ -47,9 +47,9 @@ type UnavailableError struct {
 
 func (e *UnavailableError) Error() string {
 	if runtime.GOOS == "windows" {
-		return fmt.Sprintf(`cannot read text: %s is not installed (run scripts\setup-windows.ps1 as an administrator)`, e.Missing)
+		return lang.Sprintf(`cannot read text: %s is not installed (run scripts\setup-windows.ps1 as an administrator)`, e.Missing)
 	}
-	return fmt.Sprintf("cannot read text: %s is not installed (Debian package %s)", e.Missing, e.Package)
+	return lang.Sprintf("cannot read text: %s is not installed (Debian package %s)", e.Missing, e.Package)
 }
 
 // Reader reads Russian and English text from frames. It remembers each line by
@@ -98,14 +98,14 @@ func (r *Reader) Check(ctx context.Context) error {
 func (r *Reader) checkInstalled(ctx context.Context) error {
 	installed, err := r.engine.Languages(ctx)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return &UnavailableError{Missing: "the program " + r.engine.Program(), Package: "tesseract-ocr"}
+		return &UnavailableError{Missing: lang.Sprintf("the program %s", r.engine.Program()), Package: "tesseract-ocr"}
 	}
 	if err != nil {
 		return err
 	}
 	for language := range strings.SplitSeq(firstPass.languages, "+") {
 		if !slices.Contains(installed, language) {
-			return &UnavailableError{Missing: "Tesseract's language " + language, Package: "tesseract-ocr-" + language}
+			return &UnavailableError{Missing: lang.Sprintf("Tesseract's language %s", language), Package: "tesseract-ocr-" + language}
 		}
 	}
 	return nil

@@ -6,10 +6,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"image/color"
 	"time"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -43,7 +44,7 @@ type BlankError struct {
 }
 
 func (e *BlankError) Error() string {
-	return fmt.Sprintf("the screen stayed blank (all #%02X%02X%02X) for %s",
+	return lang.Sprintf("the screen stayed blank (all #%02X%02X%02X) for %s",
 		e.Colour.R, e.Colour.G, e.Colour.B, e.Waited.Round(100*time.Millisecond))
 }
 
@@ -155,7 +156,7 @@ func capture(ctx context.Context, src Source, reuse *image.RGBA) (*image.RGBA, e
 	}
 	frame, err := src.Capture(reuse)
 	if err != nil {
-		return nil, fmt.Errorf("watching the screen: %w", err)
+		return nil, lang.Errorf("watching the screen: %w", err)
 	}
 	return frame, nil
 }

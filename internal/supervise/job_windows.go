@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"oko/internal/lang"
 	"oko/internal/win32"
 )
 
@@ -189,6 +190,6 @@ func (j *Job) Kill() (err error) {
 	case <-j.empty:
 		return nil
 	case <-time.After(killPatience):
-		return errors.Join(errors.New("a process is still there after being killed"), err)
+		return errors.Join(lang.Errorf("a process is still there after being killed"), err)
 	}
 }

@@ -3,7 +3,6 @@ package supervise
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"oko/internal/lang"
 )
 
 // Command is a program to start. os/exec will not do, as it cannot name a desktop. No field may hold a NUL.
@@ -62,7 +63,7 @@ func spawn(c Command, job, out windows.Handle) (process windows.ProcessInformati
 	err = windows.CreateProcess(windows.StringToUTF16Ptr(c.Path), windows.StringToUTF16Ptr(c.Line), nil, nil, true, flags,
 		&environmentBlock(c.Env)[0], dir, &startup.StartupInfo, &process)
 	if errors.Is(err, windows.ERROR_ELEVATION_REQUIRED) {
-		return process, fmt.Errorf("it asks for administrator's rights, which Oko does not have: %w", err)
+		return process, lang.Errorf("it asks for administrator's rights, which Oko does not have: %w", err)
 	}
 	return process, os.NewSyscallError("CreateProcess", err)
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"oko/internal/lang"
 )
 
 // Taking over in init spares every main function and test binary a hook. It also keeps the supervisor on the main
@@ -40,7 +42,7 @@ type supervisor struct {
 
 func supervise() error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
-		return fmt.Errorf("become a subreaper: %w", err)
+		return lang.Errorf("become a subreaper: %w", err)
 	}
 	if err := hideDescriptors(); err != nil {
 		return err

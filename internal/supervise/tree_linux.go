@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"sync"
 	"syscall"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // Tree is a set of programs and all their descendants.
@@ -51,7 +52,7 @@ func New(extra *os.File) (*Tree, error) {
 	}
 	if err != nil {
 		closeAll(requestsIn, reportsOut, outputOut)
-		return nil, fmt.Errorf("start a supervisor: %w", err)
+		return nil, lang.Errorf("start a supervisor: %w", err)
 	}
 	t := &Tree{
 		output: collect(outputOut), pipe: requestsIn, requests: gob.NewEncoder(requestsIn),
@@ -114,7 +115,7 @@ func (t *Tree) Start(ctx context.Context, c Command) (int, error) {
 		}
 		return answer.PID, nil
 	case <-t.exited:
-		return 0, fmt.Errorf("the supervisor ended: %s", t.Output())
+		return 0, lang.Errorf("the supervisor ended: %s", t.Output())
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
@@ -156,6 +157,6 @@ func (t *Tree) Close() error {
 	case <-t.exited:
 		return nil
 	case <-time.After(patience):
-		return fmt.Errorf("some processes are still there %v after they were told to end", patience)
+		return lang.Errorf("some processes are still there %v after they were told to end", patience)
 	}
 }

@@ -3,7 +3,6 @@ package x11
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"net"
@@ -13,12 +12,14 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"oko/internal/lang"
 )
 
 // serverPatience is how long the server may take to answer before it counts as dead.
 const serverPatience = 20 * time.Second
 
-var errClosed = errors.New("the connection to the X server is closed")
+var errClosed = lang.Errorf("the connection to the X server is closed")
 
 func init() {
 	// xgb logs to standard error whenever it finds no authority file or loses a connection.
@@ -75,7 +76,7 @@ func (c *Conn) useExtension(name string) error {
 		return err
 	}
 	if !reply.Present {
-		return fmt.Errorf("the X server lacks the %s extension", name)
+		return lang.Errorf("the X server lacks the %s extension", name)
 	}
 	c.x.ExtLock.Lock()
 	defer c.x.ExtLock.Unlock()

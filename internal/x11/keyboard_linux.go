@@ -3,12 +3,13 @@ package x11
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"oko/internal/lang"
 )
 
 // Layouts is what the server must have loaded for NewKeyboard, in the notation of setxkbmap.
@@ -56,7 +57,7 @@ func NewKeyboard(c *Conn, load func() error) (*Keyboard, error) {
 		return nil, err
 	}
 	if _, ok := k.layout[russian][symOf('я')]; !ok || len(k.spares.keys) <= len([]rune(residents)) {
-		return nil, fmt.Errorf("the keymap loaded for %q lacks Russian letters or spare keys", Layouts)
+		return nil, lang.Errorf("the keymap loaded for %q lacks Russian letters or spare keys", Layouts)
 	}
 	return k, c.send(func() {
 		// Otherwise a key would repeat when a loaded machine delays its release.
@@ -169,7 +170,7 @@ func (k *Keyboard) Press(keys []string) error {
 		}
 		s, ok := k.find(sym)
 		if !ok {
-			return fmt.Errorf("the keyboard has no key %q", name)
+			return lang.Errorf("the keyboard has no key %q", name)
 		}
 		if s.shift {
 			add(k.shift)

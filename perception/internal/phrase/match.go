@@ -1,11 +1,12 @@
 package phrase
 
 import (
-	"errors"
 	"image"
 	"iter"
 	"slices"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Row is a run of words on one line with nothing but spaces between them.
@@ -50,7 +51,7 @@ type Phrase struct{ tokens []token }
 func Parse(text string) (Phrase, error) {
 	tokens := tokenize([]Word{{Text: strings.Join(strings.Fields(text), " ")}})
 	if len(tokens) == 0 {
-		return Phrase{}, errors.New("the phrase to find is empty")
+		return Phrase{}, lang.Errorf("the phrase to find is empty")
 	}
 	return Phrase{tokens}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Word is one word that Tesseract read.
@@ -31,7 +33,7 @@ const (
 
 func parseTSV(table string) ([]Word, error) {
 	if !strings.HasPrefix(table, tableHead) {
-		return nil, fmt.Errorf("tesseract printed %.80q instead of a table of words", table)
+		return nil, lang.Errorf("tesseract printed %.80q instead of a table of words", table)
 	}
 	var words []Word
 	for line := range strings.Lines(table) {
@@ -42,7 +44,7 @@ func parseTSV(table string) ([]Word, error) {
 		word := Word{Text: strings.TrimSpace(cells[11])}
 		var x, y, w, h int
 		if _, err := fmt.Sscan(strings.Join(cells[6:11], " "), &x, &y, &w, &h, &word.Confidence); err != nil {
-			return nil, fmt.Errorf("reading tesseract's row %q: %w", line, err)
+			return nil, lang.Errorf("reading tesseract's row %q: %w", line, err)
 		}
 		if word.Box = image.Rect(x, y, x+w, y+h); word.Text != "" {
 			words = append(words, word)

@@ -3,7 +3,6 @@ package tesseract
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -11,12 +10,14 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // runLimit bounds one reading; a dense 1920x1080 frame takes a few seconds.
 const runLimit = 2 * time.Minute
 
-var errTooSlow = fmt.Errorf("no answer within %s", runLimit)
+var errTooSlow = lang.Errorf("no answer within %s", runLimit)
 
 // process is one run of the program. Its err may be read once done is closed.
 type process struct {
@@ -52,7 +53,7 @@ func (e *Engine) start(args []string, files []*os.File) (*process, error) {
 	}
 	if err != nil {
 		kill()
-		return nil, fmt.Errorf("starting tesseract: %w", err)
+		return nil, lang.Errorf("starting tesseract: %w", err)
 	}
 	// This frees whoever still writes to a killed process or reads from it, and ends the output of one that has exited.
 	context.AfterFunc(ctx, func() { _, _ = p.stdin.Close(), printed.Close() })
@@ -106,10 +107,10 @@ func (p *process) limit(ctx context.Context) (limited context.Context, stop func
 func (p *process) failure(ctx context.Context) error {
 	<-p.done
 	if ctx.Err() != nil {
-		return fmt.Errorf("running tesseract: %w", context.Cause(ctx))
+		return lang.Errorf("running tesseract: %w", context.Cause(ctx))
 	}
 	if p.err != nil {
-		return fmt.Errorf("running tesseract: %w: %.500s", p.err, strings.TrimSpace(p.stderr.String()))
+		return lang.Errorf("running tesseract: %w: %.500s", p.err, strings.TrimSpace(p.stderr.String()))
 	}
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // A resident process takes the names of images on its standard input, and prints the words of each as a page of one
@@ -25,7 +27,7 @@ func (e *Engine) startResident(args []string) (*process, error) {
 	files := []*os.File{sheet, mark}
 	if err != nil {
 		closeAll(files)
-		return nil, fmt.Errorf("starting tesseract: %w", err)
+		return nil, lang.Errorf("starting tesseract: %w", err)
 	}
 	p, err := e.start(append(args, "-c", "stream_filelist=1"), files)
 	if err == nil {
@@ -58,5 +60,5 @@ func (p *process) readNext(ctx context.Context, img []byte) (string, error) {
 		}
 	}
 	p.kill()
-	return "", cmp.Or(p.failure(ctx), fmt.Errorf("running tesseract: it stopped before the end of the image: %w", err))
+	return "", cmp.Or(p.failure(ctx), lang.Errorf("running tesseract: it stopped before the end of the image: %w", err))
 }

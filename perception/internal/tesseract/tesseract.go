@@ -3,15 +3,15 @@ package tesseract
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
 	"sync"
+
+	"oko/internal/lang"
 )
 
-var errClosed = errors.New("the text reader is closed")
+var errClosed = lang.Errorf("the text reader is closed")
 
 // sheetArguments read a stack of dark lines on white in the given languages, such as "rus+eng".
 func sheetArguments(languages string) []string {
@@ -82,7 +82,7 @@ func (e *Engine) Read(ctx context.Context, img *image.Gray, languages string) ([
 	table, err := read(ctx, portableGraymap(img))
 	// Tesseract carries on, with status 0, as long as any one language loads.
 	if complaint := p.stderr.String(); err == nil && strings.Contains(complaint, "Failed loading language") {
-		err = fmt.Errorf("running tesseract: %s", strings.TrimSpace(complaint))
+		err = lang.Errorf("running tesseract: %s", strings.TrimSpace(complaint))
 	}
 	if err != nil {
 		p.kill()
