@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/secret"
 	"oko/scenarios"
 	"oko/testclient"
@@ -22,9 +22,10 @@ func (e *Executor) fallBack(ctx context.Context, steps []scenarios.Step, frame *
 	evidence, err := e.batch(ctx, rerouted, frame)
 	if len(evidence) > 0 {
 		first := &evidence[0]
-		first.Step, first.Note = steps[0], strings.TrimSpace(fmt.Sprintf("not by the screen: %v. %s", missed, first.Note))
+		first.Step = steps[0]
+		first.SetNote(lang.Filtered(strings.TrimSpace, lang.Deferf("not by the screen: %v. %s", missed, first.Remark())))
 		if failed, ok := errors.AsType[*FailedError](first.Failure); ok {
-			failed.Reason = fmt.Sprintf("%v; through TestClient: %s", missed, failed.Reason)
+			first.Failure = failed.because(lang.Deferf("%v; through TestClient: %s", missed, failed.message()))
 		}
 	}
 	return evidence, err
@@ -40,7 +41,7 @@ func (e *Executor) nextBatch(ctx context.Context, steps []scenarios.Step, frame 
 			err = testclient.Refusal(e.o.TestClient, step)
 		}
 		if err != nil {
-			err = &RefusedError{err.Error()}
+			err = Refusef("%v", err)
 		} else {
 			err = e.admit(ctx, step, frame)
 		}
@@ -99,11 +100,12 @@ func (e *Executor) batch(ctx context.Context, steps []scenarios.Step, before *im
 	for i, result := range results[:min(len(results), len(batch))] {
 		found := Evidence{
 			Step: steps[i], Route: scenarios.ViaTestClient, Before: before, After: after,
-			Actual: result.Actual, Diagnostics: result.Diagnostics, Note: result.Note,
+			Actual: result.Actual, Diagnostics: result.Diagnostics,
 			Duration: time.Duration(result.DurationMs) * time.Millisecond,
 		}
+		found.SetNote(result.Remark())
 		if !result.Passed {
-			found.Failure = &FailedError{Reason: result.Error, Lacks: result.Lacks}
+			found.Failure = (&FailedError{Lacks: result.Lacks}).because(result.Reason())
 		}
 		if shown && needsWitness(batch[i]) {
 			if err := e.witness(ctx, &found, batch[i]); err != nil {
@@ -115,7 +117,7 @@ func (e *Executor) batch(ctx context.Context, steps []scenarios.Step, before *im
 		}
 	}
 	if err == nil && len(results) != len(batch) {
-		err = fmt.Errorf("TestClient gave %d results for %d steps", len(results), len(batch))
+		err = lang.Errorf("TestClient gave %d results for %d steps", len(results), len(batch))
 	}
 	return evidence, err
 }

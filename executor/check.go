@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -18,7 +18,7 @@ func (e *Executor) assertText(ctx context.Context, evidence *Evidence) error {
 	step := evidence.Step
 	phrase, err := e.o.Fill(step.Text)
 	if err != nil || strings.TrimSpace(phrase) == "" {
-		return &RefusedError{fmt.Sprintf("%q gives no text to look for", step.Text)}
+		return Refusef("%q gives no text to look for", step.Text)
 	}
 	wanted := step.Exists == nil || *step.Exists
 	deadline := time.Now().Add(cmp.Or(seconds(step.Timeout), e.o.Waits.Reaction))
@@ -47,11 +47,11 @@ func (e *Executor) assertText(ctx context.Context, evidence *Evidence) error {
 	}
 	switch {
 	case !wanted:
-		return failf("the screen shows %q, or text that could be it: %q", step.Text, evidence.Seen)
+		return Failf("the screen shows %q, or text that could be it: %q", step.Text, evidence.Seen)
 	case evidence.Seen != "":
-		return failf("the screen does not show %q; the nearest text is %q", step.Text, evidence.Seen)
+		return Failf("the screen does not show %q; the nearest text is %q", step.Text, evidence.Seen)
 	}
-	return failf("the screen does not show %q", step.Text)
+	return Failf("the screen does not show %q", step.Text)
 }
 
 // holds asks for certainty both ways: a phrase that was merely not read is not absent.
@@ -84,9 +84,9 @@ func (e *Executor) confirmChoice(ctx context.Context, evidence *Evidence) error 
 	failed, ok := errors.AsType[*FailedError](results[0].Failure)
 	switch {
 	case ok && failed.Lacks == "":
-		return failf("the text is in the field «%s», but is not its value: %s", field.Caption, failed.Reason)
+		return Failf("the text is in the field «%s», but is not its value: %s", field.Caption, failed)
 	case results[0].Failure != nil:
-		evidence.Note = "TestClient could not read the value behind the text"
+		evidence.SetNote(lang.Deferf("TestClient could not read the value behind the text"))
 	}
 	return nil
 }

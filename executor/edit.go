@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"time"
 
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -85,7 +85,7 @@ func (e *Executor) mustBeReachable(ctx context.Context, frame *image.RGBA, targe
 	if n := len(scene.Dialogs); err == nil && n > 0 {
 		front := scene.Dialogs[n-1]
 		if here, found := scene.At(target.Point); !target.Point.In(front.Box) || target.Dialog == "" && (!found || here.Role != target.Role) {
-			return failf("the dialog «%s» came up before the text was typed", cmp.Or(front.Text, front.Title))
+			return Failf("the dialog «%s» came up before the text was typed", cmp.Or(front.Text, front.Title))
 		}
 	}
 	return err
@@ -101,11 +101,11 @@ func (e *Executor) readBack(ctx context.Context, evidence *Evidence, prepared *i
 		case err != nil, agreement == perception.Agrees:
 			return err
 		case agreement == perception.Differs && whole:
-			return failf("after typing, the box shows «%s»", shown)
+			return Failf("after typing, the box shows «%s»", shown)
 		case text != "" && perception.Diff(prepared.SubImage(target.Box).(*image.RGBA), frame.SubImage(target.Box).(*image.RGBA)).None():
-			return failf("the typed text did not appear in the box")
+			return Failf("the typed text did not appear in the box")
 		}
-		evidence.Note = "the text could not be read back in full"
+		evidence.SetNote(lang.Deferf("the text could not be read back in full"))
 		return nil
 	})
 }
@@ -113,7 +113,7 @@ func (e *Executor) readBack(ctx context.Context, evidence *Evidence, prepared *i
 func (e *Executor) setCheckbox(ctx context.Context, evidence *Evidence, step scenarios.Step) error {
 	wanted := step.Checked == nil || *step.Checked
 	if evidence.Target.Checked == wanted {
-		evidence.Note = "it was so already"
+		evidence.SetNote(lang.Deferf("it was so already"))
 		return nil
 	}
 	if err := e.send(ctx, evidence, scenarios.Step{Action: scenarios.Click, Pointer: scenarios.Pointer{At: pointOf(*evidence.Target)}}); err != nil {
@@ -124,9 +124,9 @@ func (e *Executor) setCheckbox(ctx context.Context, evidence *Evidence, step sce
 		box, err := e.o.Reader.Locate(ctx, frame, q)
 		switch {
 		case errors.As(err, new(*perception.NotFoundError)), errors.As(err, new(*perception.AmbiguousError)):
-			return failf("after the click, %v", err)
+			return Failf("after the click, %v", err)
 		case err == nil && box.Checked != wanted:
-			return failf("the click did not change the check box")
+			return Failf("the click did not change the check box")
 		}
 		return err
 	})
@@ -142,7 +142,7 @@ func (e *Executor) until(ctx context.Context, evidence *Evidence, check func(fra
 		}
 		frame, changed, err := e.Await(ctx, evidence.After, time.Until(deadline), nil)
 		if err != nil {
-			return fmt.Errorf("%s: %w", failure.Error(), err)
+			return lang.Errorf("%s: %w", lang.Deferf("%v", failure), err)
 		}
 		if evidence.After = frame; !changed {
 			return failure

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 	"oko/testclient"
@@ -86,10 +87,21 @@ type Evidence struct {
 	Box  image.Rectangle
 	// Actual and Diagnostics are TestClient's.
 	Actual, Diagnostics json.RawMessage
-	// Note says how the result was reached, or what it leaves open.
+	// Note says how the result was reached, or what it leaves open. The executor's own are English.
 	Note     string
 	Duration time.Duration
+
+	remark, sight lang.Message
 }
+
+// SetNote sets a Note that can be shown in either language.
+func (e *Evidence) SetNote(remark lang.Message) { e.Note, e.remark = remark.String(), remark }
+
+// Remark is Note for a reader of either language.
+func (e Evidence) Remark() lang.Message { return lang.Wording(e.Note, e.remark) }
+
+// Sight is Seen for a reader of either language: of a check box, it is in Oko's own words.
+func (e Evidence) Sight() lang.Message { return lang.Wording(e.Seen, e.sight) }
 
 // Point returns where the step aimed the pointer, or nil.
 func (e Evidence) Point() *scenarios.Point {
@@ -156,7 +168,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 		evidence.Failure = &StaleError{}
 		evidence.After, err = e.Look(ctx)
 	case step.Action == scenarios.AssertReaction, step.Action == scenarios.AssertReview, step.Action == scenarios.AssertScreenshot:
-		evidence.Failure = &RefusedError{string(step.Action) + " is made only within a scenario"}
+		evidence.Failure = Refusef("%s is made only within a scenario", step.Action)
 	case step.Action == scenarios.AssertText:
 		err = e.assertText(ctx, &evidence)
 	case targetOf(step) != nil:
@@ -177,7 +189,7 @@ func (e *Executor) Perform(ctx context.Context, steps []scenarios.Step, seen *im
 // take keeps an error that is the step's failure, and returns any other.
 func (e *Evidence) take(err error) error {
 	if missed, ok := errors.AsType[*missedError](err); ok {
-		err = &FailedError{Reason: missed.Error(), Untouched: true, Lacks: testclient.LacksElement}
+		err = (&FailedError{Untouched: true, Lacks: testclient.LacksElement}).because(lang.Deferf("%v", missed))
 	}
 	if errors.As(err, new(*FailedError)) || errors.As(err, new(*RefusedError)) {
 		e.Failure, err = err, nil

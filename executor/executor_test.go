@@ -170,7 +170,7 @@ type noKeys struct{}
 
 func (noKeys) Admit(_ context.Context, step scenarios.Step, _ *image.RGBA) error {
 	if step.Key == "enter" || step.Key == "space" || step.OnPrompt == "save" {
-		return &RefusedError{"no " + step.Key}
+		return &RefusedError{Reason: "no " + step.Key}
 	}
 	return nil
 }

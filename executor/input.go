@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"time"
 
@@ -102,7 +101,7 @@ func (e *Executor) settle(ctx context.Context, evidence *Evidence, quiet time.Du
 func (e *Executor) aim(step scenarios.Step, screen image.Rectangle) (image.Point, error) {
 	for _, p := range []*scenarios.Point{step.At, step.To} {
 		if p != nil && !point(p).In(screen) {
-			return image.Point{}, &RefusedError{fmt.Sprintf("the point (%d, %d) is off the %dx%d screen", p.X, p.Y, screen.Dx(), screen.Dy())}
+			return image.Point{}, Refusef("the point (%d, %d) is off the %dx%d screen", p.X, p.Y, screen.Dx(), screen.Dy())
 		}
 	}
 	switch {
@@ -139,7 +138,7 @@ func longPress(ctx context.Context, e *Executor, step scenarios.Step, at image.P
 
 func drag(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error {
 	if step.To == nil {
-		return &RefusedError{"a drag needs its end point"}
+		return Refusef("a drag needs its end point")
 	}
 	return e.o.Desktop.Drag(ctx, at, point(step.To))
 }
@@ -151,7 +150,7 @@ var wheel = map[scenarios.Direction]image.Point{
 func scroll(ctx context.Context, e *Executor, step scenarios.Step, at image.Point) error {
 	way, ok := wheel[step.Direction]
 	if !ok {
-		return &RefusedError{fmt.Sprintf("cannot scroll in the direction %q", step.Direction)}
+		return Refusef("cannot scroll in the direction %q", step.Direction)
 	}
 	if err := e.o.Desktop.Move(ctx, at); err != nil {
 		return err
@@ -163,7 +162,7 @@ func scroll(ctx context.Context, e *Executor, step scenarios.Step, at image.Poin
 func pressKey(ctx context.Context, e *Executor, step scenarios.Step, _ image.Point) error {
 	keys, err := scenarios.ParseChord(step.Key)
 	if err != nil {
-		return &RefusedError{err.Error()}
+		return Refusef("%v", err)
 	}
 	return e.o.Desktop.Press(ctx, keys)
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"maps"
 	"slices"
 	"time"
 
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -60,6 +60,8 @@ type finder func(ctx context.Context, frame *image.RGBA) (perception.Element, er
 // coveredError means that the target is behind a modal dialog. TestClient could reach it there, and must not.
 type coveredError struct{ error }
 
+func (e *coveredError) In(l lang.Language) string { return l.Sprintf("%v", e.error) }
+
 func (e *Executor) locate(ctx context.Context, frame *image.RGBA, q perception.Query) (perception.Element, error) {
 	element, err := e.o.Reader.Locate(ctx, frame, q)
 	if errors.As(err, new(*perception.NotFoundError)) || errors.As(err, new(*perception.AmbiguousError)) {
@@ -76,7 +78,7 @@ func (e *Executor) locate(ctx context.Context, frame *image.RGBA, q perception.Q
 	if n := len(scene.Dialogs); n > 0 {
 		dialog = scene.Dialogs[n-1]
 	}
-	return element, &coveredError{fmt.Errorf("%s is behind the dialog «%s»", q, cmp.Or(dialog.Text, dialog.Title))}
+	return element, &coveredError{lang.Errorf("%s is behind the dialog «%s»", q, cmp.Or(dialog.Text, dialog.Title))}
 }
 
 // await waits for a step's target, scrolls to it if need be, and sees that it is still there just before the
@@ -107,7 +109,7 @@ func (e *Executor) await(ctx context.Context, evidence *Evidence, find finder, l
 			mayScroll = false
 			frame, err = e.scrollTo(ctx, frame, find, evidence.Step)
 		case left <= 0 && !isMissed:
-			return element, &FailedError{Reason: miss.Error(), Untouched: true, Covered: true}
+			return element, (&FailedError{Untouched: true, Covered: true}).because(lang.Deferf("%v", miss))
 		case left <= 0, ambiguous && e.fallsBack(evidence.Step):
 			return element, miss
 		default:

@@ -2,7 +2,6 @@ package executor
 
 import (
 	"cmp"
-	"fmt"
 
 	"oko/scenarios"
 	"oko/testclient"
@@ -71,16 +70,16 @@ func Refusal(step scenarios.Step, hasTestClient bool) error {
 	route := RouteOf(step)
 	switch {
 	case route == scenarios.ViaScreen && !servedByScreen(step):
-		return &RefusedError{fmt.Sprintf("this %s cannot go by the screen: there a step needs a point or a title, and can name no form", step.Action)}
+		return Refusef("this %s cannot go by the screen: there a step needs a point or a title, and can name no form", step.Action)
 	case route != scenarios.ViaTestClient:
 	case !step.Action.InBridge():
-		return &RefusedError{fmt.Sprintf("%s is not an action of TestClient, and on the screen it needs a point or a title", step.Action)}
+		return Refusef("%s is not an action of TestClient, and on the screen it needs a point or a title", step.Action)
 	case !hasTestClient:
-		return &RefusedError{fmt.Sprintf("%s needs 1C's TestClient, and this target has none", step.Action)}
+		return Refusef("%s needs 1C's TestClient, and this target has none", step.Action)
 	case step.Action == scenarios.Click && step.Button == nil && cmp.Or(step.Field, step.Element) != nil:
-		return &RefusedError{"TestClient clicks only a button; use clickElement or activateElement"}
+		return Refusef("TestClient clicks only a button; use clickElement or activateElement")
 	case step.Action == scenarios.HandleDialog && step.Text != "":
-		return &RefusedError{"TestClient cannot tell a dialog by its text; give its button a title"}
+		return Refusef("TestClient cannot tell a dialog by its text; give its button a title")
 	}
 	return nil
 }

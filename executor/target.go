@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/secret"
 	"oko/perception"
@@ -23,7 +23,7 @@ const optionalWait = time.Second
 func (e *Executor) actOnTarget(ctx context.Context, evidence *Evidence) error {
 	step, err := secret.FillIn(evidence.Step, e.o.Fill)
 	if err != nil {
-		return &RefusedError{err.Error()}
+		return Refusef("%v", err)
 	}
 	limit := cmp.Or(seconds(targetOf(step).Timeout), seconds(step.Timeout))
 	if step.Optional {
@@ -31,7 +31,7 @@ func (e *Executor) actOnTarget(ctx context.Context, evidence *Evidence) error {
 	}
 	element, err := e.await(ctx, evidence, e.finderOf(step), cmp.Or(limit, e.o.Waits.Reaction))
 	if step.Optional && errors.As(err, new(*missedError)) {
-		evidence.Note = "no such dialog came"
+		evidence.SetNote(lang.Deferf("no such dialog came"))
 		return nil
 	}
 	if err != nil {
@@ -82,7 +82,7 @@ func (e *Executor) findAnswer(ctx context.Context, frame *image.RGBA, step scena
 	if !open {
 		// A program may consist of one dialog. A form's own button answers none.
 		if e.o.TestClient != nil || step.Optional && step.Text == "" && step.DialogTitle == "" {
-			return none, &missedError{errors.New("no dialog is open")}
+			return none, &missedError{lang.Errorf("no dialog is open")}
 		}
 		dialog.Box = frame.Bounds()
 	}
@@ -95,12 +95,12 @@ func (e *Executor) findAnswer(ctx context.Context, frame *image.RGBA, step scena
 			return none, err
 		}
 		if !match.Found {
-			return none, &missedError{fmt.Errorf("no dialog says %q; the one in front says «%s»", part.wanted, dialog.Words())}
+			return none, &missedError{lang.Errorf("no dialog says %q; the one in front says «%s»", part.wanted, dialog.Words())}
 		}
 	}
 	button, err := e.locate(ctx, frame, q)
 	if errors.As(err, new(*coveredError)) || err == nil && !button.Point.In(dialog.Box) {
-		return none, &missedError{fmt.Errorf("the dialog «%s» has no button «%s»", dialog.Words(), q.Caption)}
+		return none, &missedError{lang.Errorf("the dialog «%s» has no button «%s»", dialog.Words(), q.Caption)}
 	}
 	return button, err
 }
@@ -109,7 +109,7 @@ func (e *Executor) findAnswer(ctx context.Context, frame *image.RGBA, step scena
 func (e *Executor) findCell(ctx context.Context, frame *image.RGBA, step scenarios.Step, q perception.Query) (none perception.Element, err error) {
 	if step.Table != nil && step.Table.Title != "" {
 		if match, err := e.o.Reader.Find(ctx, frame, step.Table.Title); err != nil || !match.Found {
-			return none, cmp.Or[error](err, &missedError{fmt.Errorf("the screen shows no table «%s»", step.Table.Title)})
+			return none, cmp.Or[error](err, &missedError{lang.Errorf("the screen shows no table «%s»", step.Table.Title)})
 		}
 	}
 	first, err := e.locate(ctx, frame, q)
@@ -135,14 +135,14 @@ func (e *Executor) findCell(ctx context.Context, frame *image.RGBA, step scenari
 		return cell.Covered
 	})
 	if len(candidates) != 1 {
-		return none, &missedError{fmt.Errorf("the screen shows %d rows with those cells, not one", len(candidates))}
+		return none, &missedError{lang.Errorf("the screen shows %d rows with those cells, not one", len(candidates))}
 	}
 	if step.Action == scenarios.SelectTableRow {
 		return candidates[0], nil
 	}
 	cell, found := cellBeside(scene, candidates[0], step.Field.Title)
 	if !found {
-		return none, &missedError{fmt.Errorf("the row shows no column «%s»", step.Field.Title)}
+		return none, &missedError{lang.Errorf("the row shows no column «%s»", step.Field.Title)}
 	}
 	return cell, nil
 }

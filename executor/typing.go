@@ -25,14 +25,14 @@ func keyStep(chord string) scenarios.Step {
 
 func (e *Executor) typable(value *string) (string, error) {
 	if value == nil {
-		return "", &RefusedError{"there is no text to type"}
+		return "", Refusef("there is no text to type")
 	}
 	text, err := e.o.Fill(*value)
 	if err != nil {
-		return "", &RefusedError{err.Error()}
+		return "", Refusef("%v", err)
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && typedKeys[string(r)] == "" }) {
-		return "", &RefusedError{"the text holds a control character, which cannot be typed"}
+		return "", Refusef("the text holds a control character, which cannot be typed")
 	}
 	return text, nil
 }
@@ -70,7 +70,7 @@ func (e *Executor) typeText(ctx context.Context, evidence *Evidence, step scenar
 // partly turns a refusal that comes after some input into a failure: a refused step is one that sent none.
 func partly(err error) error {
 	if refused, ok := errors.AsType[*RefusedError](err); ok {
-		return failf("only its beginning was sent, since %s", refused.Reason)
+		return Failf("only its beginning was sent, since %s", refused)
 	}
 	return err
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"image"
 
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 )
@@ -31,7 +31,7 @@ func (e *Executor) witness(ctx context.Context, evidence *Evidence, step scenari
 	if failed, ok := errors.AsType[*FailedError](evidence.Failure); ok {
 		_, err := e.compare(ctx, evidence, step, *cmp.Or(step.Expected, &value))
 		if evidence.Seen != "" {
-			failed.Reason += fmt.Sprintf("; the screen shows «%s»", evidence.Seen)
+			evidence.Failure = failed.because(lang.Deferf("%s; the screen shows «%s»", failed.message(), evidence.Sight()))
 		}
 		return err
 	}
@@ -48,7 +48,7 @@ func (e *Executor) witness(ctx context.Context, evidence *Evidence, step scenari
 	if err == nil && agreement == perception.Differs {
 		err = evidence.take(e.until(ctx, evidence, func(*image.RGBA) (err error) {
 			if agreement, err = e.compare(ctx, evidence, step, value); err == nil && agreement == perception.Differs {
-				return failf("the two witnesses disagree: the value is %q, and the screen shows «%s»", value, evidence.Seen)
+				return Failf("the two witnesses disagree: the value is %q, and the screen shows «%s»", value, evidence.Sight())
 			}
 			return err
 		}))
@@ -62,7 +62,7 @@ func (e *Executor) compare(ctx context.Context, evidence *Evidence, step scenari
 	if step.Action = scenarios.Click; step.Table != nil {
 		step.Action = scenarios.InputTableCell
 	}
-	evidence.Seen, evidence.Box = "", image.Rectangle{}
+	evidence.Seen, evidence.sight, evidence.Box = "", lang.Message{}, image.Rectangle{}
 	if targetOf(step) == nil {
 		return perception.Unknown, nil
 	}
@@ -79,7 +79,8 @@ func (e *Executor) compare(ctx context.Context, evidence *Evidence, step scenari
 		evidence.Seen = shown
 		return agreement, err
 	}
-	evidence.Seen = map[bool]string{true: "ticked", false: "not ticked"}[field.Checked]
+	evidence.sight = map[bool]lang.Message{true: lang.Deferf("ticked"), false: lang.Deferf("not ticked")}[field.Checked]
+	evidence.Seen = evidence.sight.String()
 	if ticked, isFlag := flags[value]; isFlag && ticked != field.Checked {
 		return perception.Differs, nil
 	}

@@ -4,11 +4,11 @@ package guard
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"strings"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/perception"
 	"oko/scenarios"
@@ -39,9 +39,9 @@ func (g *Guard) Writes() int { return g.taken }
 // danger is a risk and where it comes from.
 type danger struct {
 	risk meaning.Risk
-	what string
+	what lang.Message
 	// instead, if set, is a safe way to the likely goal.
-	instead string
+	instead lang.Message
 }
 
 func worst(dangers ...danger) danger {
@@ -88,12 +88,12 @@ func (g *Guard) Admit(ctx context.Context, step scenarios.Step, frame *image.RGB
 		if g.Permit == nil {
 			return refusal(d)
 		}
-		permitted, err := g.Permit(ctx, d.String())
+		permitted, err := g.Permit(ctx, d.In(lang.Current()))
 		if err != nil {
 			return err
 		}
 		if !permitted {
-			return &executor.RefusedError{Reason: d.String() + ", and the user has refused it"}
+			return executor.Refusef("%s, and the user has refused it", d)
 		}
 	}
 	if d.risk > meaning.Harmless {
@@ -102,22 +102,25 @@ func (g *Guard) Admit(ctx context.Context, step scenarios.Step, frame *image.RGB
 	return nil
 }
 
-func (d danger) String() string {
+func (d danger) String() string { return d.In(lang.English) }
+
+func (d danger) In(l lang.Language) string {
 	if d.risk == meaning.Deletes {
-		return d.what + " may delete data"
+		return l.Sprintf("%s may delete data", d.what)
 	}
-	return d.what + " may write to the base"
+	return l.Sprintf("%s may write to the base", d.what)
 }
 
 func refusal(d danger) error {
-	reason := d.String() + ", and this run has no --allow-writes"
+	flag := "--allow-writes"
 	if d.risk == meaning.Deletes {
-		reason = d.String() + ", and this run has no --allow-deletes"
+		flag = "--allow-deletes"
 	}
-	if d.instead != "" {
-		reason += "; " + d.instead
+	reason := lang.Deferf("%s, and this run has no %s", d, flag)
+	if d.instead.String() != "" {
+		return executor.Refusef("%s; %s", reason, d.instead)
 	}
-	return &executor.RefusedError{Reason: reason}
+	return executor.Refusef("%s", reason)
 }
 
 // byName judges a step by what it says, wherever it then goes.
@@ -125,22 +128,22 @@ func (s screen) byName(step scenarios.Step) danger {
 	var dangers []danger
 	for _, selector := range []*scenarios.Selector{step.Button, step.Element, step.DialogButton} {
 		if selector != nil && step.Action != scenarios.Move && step.Action != scenarios.Scroll {
-			dangers = append(dangers, s.pressing(selector.Title), danger{risk: meaning.OfName(selector.ObjectName), what: selector.String()})
+			dangers = append(dangers, s.pressing(selector.Title), danger{risk: meaning.OfName(selector.ObjectName), what: lang.Deferf("%s", selector)})
 			if step.At == nil && strings.ContainsAny(selector.Title+selector.ObjectName, "*?") {
 				// TestClient may take these for wildcards.
-				dangers = append(dangers, danger{risk: meaning.Deletes, what: "a button that is known only by a pattern"})
+				dangers = append(dangers, danger{risk: meaning.Deletes, what: lang.Deferf("a button that is known only by a pattern")})
 			}
 			if selector.Title == "" && selector.ObjectName != "" {
-				dangers = append(dangers, danger{risk: max(meaning.Writes, s.asked()), what: "a button that is known only by its name"})
+				dangers = append(dangers, danger{risk: max(meaning.Writes, s.asked()), what: lang.Deferf("a button that is known only by its name")})
 			}
 		}
 	}
 	switch link := strings.ToLower(step.Link); {
 	case step.OnPrompt == "save":
-		dangers = append(dangers, danger{risk: meaning.Writes, what: "saving on closing"})
+		dangers = append(dangers, danger{risk: meaning.Writes, what: lang.Deferf("saving on closing")})
 	case step.Command != "" || link != "" && !onlyOpens(link):
 		command := step.Command + step.Link
-		dangers = append(dangers, danger{risk: max(meaning.Writes, meaning.OfName(command)), what: fmt.Sprintf("the command %q", command)})
+		dangers = append(dangers, danger{risk: max(meaning.Writes, meaning.OfName(command)), what: lang.Deferf("the command %q", command)})
 	}
 	return worst(dangers...)
 }
@@ -156,7 +159,7 @@ func (s screen) byInput(step scenarios.Step) danger {
 		return s.key(step.Key)
 	case scenarios.TypeText:
 		// A letter can be the shortcut of a dialog's button.
-		return danger{risk: s.asked(), what: "typing while a question is open", instead: "click the answer"}
+		return danger{risk: s.asked(), what: lang.Deferf("typing while a question is open"), instead: lang.Deferf("click the answer")}
 	case scenarios.InputText, scenarios.InputTableCell:
 		if step.Value != nil && strings.ContainsAny(*step.Value, "\r\n") {
 			return s.key("enter")

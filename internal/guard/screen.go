@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/perception"
 	"oko/scenarios"
@@ -36,7 +37,7 @@ func (s screen) asked() meaning.Risk {
 
 // pressing judges a control by its caption.
 func (s screen) pressing(caption string) danger {
-	d := danger{risk: meaning.Of(caption), what: "«" + caption + "»"}
+	d := danger{risk: meaning.Of(caption), what: lang.Deferf("«%s»", caption)}
 	// «ОК» on a form saves it and closes it.
 	if meaning.Agrees(caption) && (!s.hasDialog || !s.dialog.Message || s.asked() > meaning.Harmless) {
 		d.risk = max(meaning.Writes, s.asked())
@@ -47,9 +48,9 @@ func (s screen) pressing(caption string) danger {
 func (s screen) button(e perception.Element) danger {
 	switch {
 	case e.Caption == "" && s.inCommandBar(e):
-		return danger{meaning.Writes, "a command with no caption", "look for it under «Еще», where it has one"}
+		return danger{meaning.Writes, lang.Deferf("a command with no caption"), lang.Deferf("look for it under «Еще», where it has one")}
 	case e.Default && !meaning.OnlyReads(e.Caption) && !meaning.Agrees(e.Caption):
-		return worst(s.pressing(e.Caption), danger{risk: meaning.Writes, what: "the form's default button «" + e.Caption + "»"})
+		return worst(s.pressing(e.Caption), danger{risk: meaning.Writes, what: lang.Deferf("the form's default button «%s»", e.Caption)})
 	}
 	return s.pressing(e.Caption)
 }
@@ -94,7 +95,7 @@ func (s screen) click(point *scenarios.Point) danger {
 		}
 	}
 	if !declined && (!found || !meaning.Declines(e.Caption)) {
-		dangers = append(dangers, danger{s.asked(), "any answer to the question but a refusal", "click «Нет» or «Отмена»"})
+		dangers = append(dangers, danger{s.asked(), lang.Deferf("any answer to the question but a refusal"), lang.Deferf("click «Нет» or «Отмена»")})
 	}
 	if !found || e.Role != perception.Button && e.Role != perception.Field {
 		dangers = append(dangers, s.menuEntry(at))
@@ -115,7 +116,7 @@ func (s screen) menuEntry(at image.Point) danger {
 		height := line.Box.Dy()
 		row := image.Rect(line.Box.Min.X-3*height, line.Box.Min.Y-height/2, line.Box.Min.X+30*height, line.Box.Max.Y+height/2)
 		if e, found := s.At(line.Box.Min.Add(line.Box.Max).Div(2)); at.In(row) && (!found || e.Role != perception.Button && !e.Covered) {
-			dangers = append(dangers, danger{risk: meaning.Of(line.Text), what: "«" + line.Text + "»"})
+			dangers = append(dangers, danger{risk: meaning.Of(line.Text), what: lang.Deferf("«%s»", line.Text)})
 		}
 	}
 	return worst(dangers...)
@@ -125,7 +126,7 @@ func (s screen) drag(from, to *scenarios.Point) danger {
 	moving := danger{}
 	if from != nil {
 		if e, found := s.At(image.Pt(from.X, from.Y)); found && e.Role == perception.Cell && !e.Header {
-			moving = danger{risk: meaning.Writes, what: "dragging a row"}
+			moving = danger{risk: meaning.Writes, what: lang.Deferf("dragging a row")}
 		}
 	}
 	return worst(s.click(from), s.click(to), moving)
@@ -140,18 +141,18 @@ func (s screen) key(chord string) danger {
 		return danger{}
 	}
 	has := func(key string) bool { return slices.Contains(keys, key) }
-	what := "the key " + chord
+	what := lang.Deferf("the key %s", chord)
 	switch {
 	case has("delete"):
-		return danger{meaning.Deletes, what, "in text, use backspace"}
+		return danger{meaning.Deletes, what, lang.Deferf("in text, use backspace")}
 	case has("ctrl") && (has("s") || has("m") || has("o") || has("enter")):
 		return danger{risk: max(meaning.Writes, s.asked()), what: what}
 	case has("enter"):
-		return s.focused(what, "use tab to leave a field, and a click for anything else")
+		return s.focused(what, lang.Deferf("use tab to leave a field, and a click for anything else"))
 	case has("space"), has("alt") && slices.ContainsFunc(keys, isCharacter):
-		return s.focused(what, "use a click")
+		return s.focused(what, lang.Deferf("use a click"))
 	case slices.ContainsFunc(keys, isCharacter):
-		return danger{s.asked(), what + " while a question is open", "click the answer"}
+		return danger{s.asked(), lang.Deferf("%s while a question is open", what), lang.Deferf("click the answer")}
 	}
 	return danger{}
 }
@@ -160,17 +161,17 @@ func isCharacter(key string) bool { return len([]rune(key)) == 1 }
 
 // focused judges a key that presses whatever has the focus. Pixels do not tell what that is, so it could be
 // any command in reach.
-func (s screen) focused(key, instead string) danger {
-	dangers := []danger{{risk: s.asked(), what: "the open question"}}
+func (s screen) focused(key, instead lang.Message) danger {
+	dangers := []danger{{risk: s.asked(), what: lang.Deferf("the open question")}}
 	for _, e := range s.Elements {
 		switch {
 		case e.Covered || e.Role == perception.Field:
 		case e.Role == perception.Button && e.Caption != "":
 			dangers = append(dangers, s.button(e))
 		default:
-			dangers = append(dangers, danger{risk: meaning.Of(e.Caption), what: "«" + e.Caption + "»"})
+			dangers = append(dangers, danger{risk: meaning.Of(e.Caption), what: lang.Deferf("«%s»", e.Caption)})
 		}
 	}
 	d := worst(dangers...)
-	return danger{d.risk, key + " could reach " + d.what + ", which", instead}
+	return danger{d.risk, lang.Deferf("%s could reach %s, which", key, d.what), instead}
 }
