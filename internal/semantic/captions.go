@@ -10,28 +10,32 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
 
 // missingError means that a form has no element with a caption.
 type missingError struct {
-	what, caption string
-	among         []*element
+	what    lang.Message
+	caption string
+	among   []*element
 }
 
-func (e *missingError) Error() string {
-	text := "the form has no " + e.what
+func (e *missingError) Error() string { return e.In(lang.Current()) }
+
+func (e *missingError) In(l lang.Language) string {
+	text := l.Sprintf("the form has no %s", e.what)
 	if e.caption != "" {
 		text += fmt.Sprintf(" %q", e.caption)
 	}
-	return text + nearest(e.caption, e.among)
+	return text + nearest(e.caption, e.among).In(l)
 }
 
 // unclearError means that a caption names several elements, or one of the wrong kind.
-type unclearError string
+type unclearError struct{ lang.Message }
 
-func (e unclearError) Error() string { return string(e) }
+func (e unclearError) Error() string { return e.In(lang.Current()) }
 
 // fold reduces a caption to what a reader of the screen could tell apart.
 func fold(caption string) string {
@@ -60,14 +64,14 @@ func selected(elements []*element, selector *scenarios.Selector) []*element {
 	return captioned(elements, selector.Title)
 }
 
-func only(what, caption string, found, among []*element) (*element, error) {
+func only(what lang.Message, caption string, found, among []*element) (*element, error) {
 	switch len(found) {
 	case 0:
 		return nil, &missingError{what, caption, among}
 	case 1:
 		return found[0], nil
 	}
-	return nil, unclearError(fmt.Sprintf("%d elements could be the %s for %q: %s; name one", len(found), what, caption, found))
+	return nil, unclearError{lang.Deferf("%d elements could be the %s for %q: %s; name one", len(found), what, caption, found)}
 }
 
 // resolve names a step's table and field exactly, and its row's columns by their titles.
@@ -94,12 +98,12 @@ func (l *layout) field(table *element, selector *scenarios.Selector) (*element, 
 	caption, fields := cmp.Or(selector.ObjectName, selector.Title), l.fields(table)
 	found := selected(fields, selector)
 	if table != nil {
-		return only("column", caption, found, fields)
+		return only(lang.Deferf("lack of|column"), caption, found, fields)
 	}
 	if columns := selected(l.where(func(e *element) bool { return e.kind == fieldKind }), selector); len(found) == 0 && len(columns) > 0 {
-		return nil, unclearError(fmt.Sprintf("%q is not a field but a column of the table %s; name the table", caption, columns[0].table))
+		return nil, unclearError{lang.Deferf("%q is not a field but a column of the table %s; name the table", caption, columns[0].table)}
 	}
-	return only("field", caption, found, fields)
+	return only(lang.Deferf("lack of|field"), caption, found, fields)
 }
 
 func (l *layout) table(step scenarios.Step) (*element, error) {
@@ -110,7 +114,7 @@ func (l *layout) table(step scenarios.Step) (*element, error) {
 			found = filter(tables, func(table *element) bool { return onPage(table, caption) })
 		}
 		if len(found) <= 1 {
-			return only("table", caption, found, tables)
+			return only(lang.Deferf("lack of|table"), caption, found, tables)
 		}
 	}
 	columns := slices.Sorted(maps.Keys(step.Row))
@@ -120,10 +124,10 @@ func (l *layout) table(step scenarios.Step) (*element, error) {
 	for _, column := range columns {
 		found = filter(found, func(table *element) bool { return len(captioned(l.fields(table), column)) > 0 })
 		if len(found) == 0 {
-			return nil, &missingError{"table with the column", column, l.where(func(e *element) bool { return e.kind == fieldKind && e.table != nil })}
+			return nil, &missingError{lang.Deferf("table with the column"), column, l.where(func(e *element) bool { return e.kind == fieldKind && e.table != nil })}
 		}
 	}
-	return only("table", cmp.Or(caption, strings.Join(columns, ", ")), found, tables)
+	return only(lang.Deferf("lack of|table"), cmp.Or(caption, strings.Join(columns, ", ")), found, tables)
 }
 
 // onPage says whether a group around the table has the caption. A page's tab may add its count of rows.
@@ -162,7 +166,7 @@ func (l *layout) rowByTitles(table *element, row scenarios.Row) scenarios.Row {
 }
 
 // nearest lists the captions most like the wanted one, as the end of a sentence.
-func nearest(wanted string, among []*element) string {
+func nearest(wanted string, among []*element) lang.Message {
 	const most = 5
 	distance := map[string]int{}
 	for _, e := range among {
@@ -174,14 +178,14 @@ func nearest(wanted string, among []*element) string {
 		return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(a, b))
 	})
 	if len(captions) == 0 {
-		return ""
+		return lang.Message{}
 	}
-	return fmt.Sprintf("; the nearest captions are %q", captions[:min(most, len(captions))])
+	return lang.Deferf("; the nearest captions are %q", captions[:min(most, len(captions))])
 }
 
-// elementMissing recognises the extension's words for a search that found no element.
-func elementMissing(result testclient.Result) bool {
-	says := func(words string) bool { return strings.Contains(result.Error, words) }
+// ElementMissing recognises, in the reason of a failure, the extension's words for a search that found no element.
+func ElementMissing(reason string) bool {
+	says := func(words string) bool { return strings.Contains(reason, words) }
 	stateDiffers := says("Element state was not reached") || says("Element assertion failed")
 	return says("UI object was not found") || (stateDiffers && !says(`"exists":true`) && !says(`"exists": true`))
 }
@@ -189,7 +193,7 @@ func elementMissing(result testclient.Result) bool {
 // withNearest adds to a failed search the captions that the diagnostics do hold.
 func withNearest(step scenarios.Step, result testclient.Result) testclient.Result {
 	var diagnostics struct{ Forms, Windows []struct{ Tree []*element } }
-	if !elementMissing(result) {
+	if !ElementMissing(result.Error) {
 		return result
 	}
 	if result.Lacks = testclient.LacksElement; json.Unmarshal(result.Diagnostics, &diagnostics) != nil {
@@ -205,8 +209,7 @@ func withNearest(step scenarios.Step, result testclient.Result) testclient.Resul
 		}
 		wanted := cmp.Or(selector.ObjectName, selector.Title)
 		if wanted != "" && !slices.ContainsFunc(all, func(e *element) bool { return e.Name == wanted || e.Title == wanted }) {
-			result.Error = fmt.Sprintf("%q was not found%s (%s)", wanted, nearest(wanted, all), result.Error)
-			break
+			return result.Because(lang.Deferf("%q was not found%s (%s)", wanted, nearest(wanted, all), result.Reason()))
 		}
 	}
 	return result

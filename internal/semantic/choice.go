@@ -3,11 +3,11 @@ package semantic
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -20,7 +20,7 @@ type choice struct {
 	list scenarios.Step
 	// name is the text to choose by, and want the value to read back. Both are empty when only a row is given.
 	name, want string
-	note       string
+	note       lang.Message
 	// hold is the call that saves the owner, if it needs one.
 	hold *call
 }
@@ -58,7 +58,7 @@ func (r *run) selectReference(ctx context.Context, step scenarios.Step) error {
 	switch {
 	case err != nil:
 		return err
-	case form == nil && (elementMissing(open.result) || strings.EqualFold(step.Strategy, "choiceForm") || len(c.list.Row) > 0):
+	case form == nil && (ElementMissing(open.result.Error) || strings.EqualFold(step.Strategy, "choiceForm") || len(c.list.Row) > 0):
 		return cmp.Or(check(open), failf("the field opened no choice form"))
 	case form == nil:
 		// An enumeration, or a catalogue with quick choice, has only a drop-down list.
@@ -192,26 +192,26 @@ func (r *run) pinRow(ctx context.Context, c *choice, form *picker, table, names 
 		return false, nil
 	}
 	if c.name == "" {
-		c.note = "it is not established that only one item has " + describeRow(c.list.Row)
+		c.note = lang.Deferf("it is not established that only one item has %s", describeRow(c.list.Row))
 		return false, nil
 	}
 	reference := c.owner.Reference
 	namesakes, err := r.count(ctx, form.FormName, c.name, reference != nil && codes != nil)
 	c.note = namesakes.note()
 	switch count := len(namesakes.items); {
-	case err != nil || namesakes.unknown != "":
+	case err != nil || namesakes.unknown != nil:
 		return false, err
 	case count == 0 && !ownRow && c.column() == "":
 		return false, lackf(testclient.LacksData, "no item of %s is named exactly %q", namesakes.catalogue, c.name)
 	case count == 0:
-		c.note = "it is not established that only one item has " + describeRow(c.list.Row)
+		c.note = lang.Deferf("it is not established that only one item has %s", describeRow(c.list.Row))
 		return false, nil
 	case count == 1:
 		return !ownRow && c.column() == "", nil
 	case reference != nil && codes != nil:
 		return false, c.pinByCode(namesakes, codes)
 	case c.rowSinglesOut():
-		c.note = fmt.Sprintf("%d items are named %q; the first with %s was chosen", count, c.name, describeRow(c.list.Row))
+		c.note = lang.Deferf("%d items are named %q; the first with %s was chosen", count, c.name, describeRow(c.list.Row))
 		return false, nil
 	case reference != nil:
 		return false, lackf(testclient.LacksData, "%d items of %s are named %q, and the choice form shows no code to find the reference by; give the row to pick",
@@ -277,7 +277,7 @@ func (r *run) readBack(c *choice, cells scenarios.Row, choosing ...*call) {
 			}
 			err = cmp.Or(err, c.accept(value, cells))
 		}
-		return passed(value, c.note), err
+		return passed(value).Noting(c.note), err
 	})
 }
 

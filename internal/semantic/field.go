@@ -3,9 +3,9 @@ package semantic
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -97,7 +97,7 @@ func (r *run) assertField(ctx context.Context, step scenarios.Step) error {
 	reading := r.readField(step)
 	r.await(seeks, func() (testclient.Result, error) {
 		if leave != nil && leave.failed() {
-			return testclient.Result{}, failf("the field's text is typed but not yet its value, and Tab could not be sent: %s", leave.result.Error)
+			return testclient.Result{}, failf("the field's text is typed but not yet its value, and Tab could not be sent: %s", leave.result.Reason())
 		}
 		return judgeField(step, reading, hint)
 	})
@@ -125,9 +125,9 @@ func judgeField(step scenarios.Step, reading *call, hint *hint) (result testclie
 		}
 	}
 	if hint.thorough {
-		return passed(field.value(), "Tab was pressed first, to commit the typed text"), err
+		return passed(field.value()).Noting(lang.Deferf("Tab was pressed first, to commit the typed text")), err
 	}
-	return passed(field.value(), ""), err
+	return passed(field.value()), err
 }
 
 // assertShownText serves the fields whose value the platform does not give, such as multi-line ones.
@@ -138,7 +138,7 @@ func (r *run) assertShownText(step scenarios.Step) {
 		if err == nil {
 			err = holds(step, text)
 		}
-		return passed(text, "the platform gives no value for this field, so its displayed text was checked"), err
+		return passed(text).Noting(lang.Deferf("the platform gives no value for this field, so its displayed text was checked")), err
 	})
 }
 
@@ -166,15 +166,15 @@ func (r *run) assertCell(ctx context.Context, step scenarios.Step) error {
 		if err == nil {
 			err = holds(step, value)
 		}
-		return passed(value, ""), err
+		return passed(value), err
 	})
 	return nil
 }
 
 // shows describes the text of a field that has no value to match.
-func shows(field state) string {
+func shows(field state) lang.Message {
 	if !field.uncommitted() {
-		return ""
+		return lang.Message{}
 	}
-	return fmt.Sprintf("; the field only shows the text %q", field.editText())
+	return lang.Deferf("; the field only shows the text %q", field.editText())
 }

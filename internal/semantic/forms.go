@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -125,14 +126,14 @@ func judgeLink(step scenarios.Step, hint *hint, after windows) (result testclien
 	case slices.ContainsFunc(opened, window.isDialog):
 		return result, failf("the link opened a message instead of a form")
 	case len(opened) > 0:
-		return passed(step.Link, ""), nil
+		return passed(step.Link), nil
 	case len(after.forms()) == 0:
-		return passed(step.Link, "this bridge lists no forms, so it is not known which one the link opened"), nil
+		return passed(step.Link).Noting(lang.Deferf("this bridge lists no forms, so it is not known which one the link opened")), nil
 	case !hint.thorough:
 		hint.thorough = true
 		return result, errReplan
 	case ofObject(active) || (!known && slices.ContainsFunc(after, ofObject)):
-		return passed(step.Link, "no new form opened; a form of this object was open already"), nil
+		return passed(step.Link).Noting(lang.Deferf("no new form opened; a form of this object was open already")), nil
 	}
 	return result, failf("the link %q opened no form", step.Link)
 }

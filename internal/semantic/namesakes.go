@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 	"oko/testclient/bridge"
@@ -36,21 +37,21 @@ type census struct {
 	catalogue, name string
 	items           []item
 	// unknown says why they could not be counted.
-	unknown string
+	unknown error
 }
 
 // note is the caveat of a choice that rests on this census.
-func (c census) note() string {
-	if c.unknown == "" {
-		return ""
+func (c census) note() lang.Message {
+	if c.unknown == nil {
+		return lang.Message{}
 	}
-	return fmt.Sprintf("it is not established that only one item is named %q: %s", c.name, c.unknown)
+	return lang.Deferf("it is not established that only one item is named %q: %s", c.name, c.unknown)
 }
 
 func (c census) ambiguity() error {
-	count := fmt.Sprint(len(c.items))
+	count := lang.Deferf("%d", len(c.items))
 	if len(c.items) == mostNamesakes {
-		count = "at least " + count
+		count = lang.Deferf("at least %d", len(c.items))
 	}
 	return lackf(testclient.LacksData, "%q is ambiguous: %s items of %s have this name; single one out with a row or a reference", c.name, count, c.catalogue)
 }
@@ -61,10 +62,10 @@ func (s *Session) count(ctx context.Context, formName, name string, withCodes bo
 	match := catalogueForm.FindStringSubmatch(formName)
 	switch {
 	case s.server == nil:
-		result.unknown = "there is no server to ask"
+		result.unknown = lang.Errorf("there is no server to ask")
 		return result, nil
 	case match == nil:
-		result.unknown = "the choice is not made in a catalogue's form"
+		result.unknown = lang.Errorf("the choice is not made in a catalogue's form")
 		return result, nil
 	}
 	result.catalogue = "Справочник." + match[1]
@@ -81,14 +82,14 @@ func (s *Session) count(ctx context.Context, formName, name string, withCodes bo
 		Params  map[string]string `json:"params"`
 	}{"Query", fmt.Sprintf("ВЫБРАТЬ ПЕРВЫЕ %d %s ИЗ %s ГДЕ Наименование = &Text", mostNamesakes, columns, result.catalogue), map[string]string{"Text": name}}, &answer)
 	if _, refused := errors.AsType[*bridge.CommandError](err); refused {
-		result.unknown = err.Error()
+		result.unknown = err
 		return result, nil
 	}
 	if err == nil && answer.Rows == nil {
-		err = errors.New("the answer has no rows")
+		err = lang.Errorf("the answer has no rows")
 	}
 	if err != nil {
-		return result, fmt.Errorf("counting the items named %q: %w", name, err)
+		return result, lang.Errorf("counting the items named %q: %w", name, err)
 	}
 	// A query ignores case, but the choice does not.
 	result.items = filter(*answer.Rows, func(i item) bool {

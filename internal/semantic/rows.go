@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -146,8 +147,7 @@ func (r *run) seekRow(step scenarios.Step) *rowSearch {
 // result returns the exact row. Without one, worthScan says whether reading all the rows might yet find it.
 func (s *rowSearch) result() (found row, worthScan bool, err error) {
 	if s.move.failed() && strings.Contains(s.move.result.Error, "Table row was not found") {
-		result := s.move.result
-		result.Error = "no row has " + describeRow(s.want)
+		result := s.move.result.Because(lang.Deferf("no row has %s", describeRow(s.want)))
 		return found, hasNumber(s.want), &failure{result}
 	}
 	if err := check(s.move); err != nil {
@@ -246,14 +246,14 @@ func (r *run) goToRow(ctx context.Context, step scenarios.Step) (err error) {
 	hint := r.current.hint
 	if effectOf(step) == seeks && !hint.thorough {
 		search := r.seekRow(step)
-		r.await(seeks, func() (testclient.Result, error) { return passed(true, ""), search.judge(hint) })
+		r.await(seeks, func() (testclient.Result, error) { return passed(true), search.judge(hint) })
 		return nil
 	}
 	if step.Row, _, err = r.findRow(ctx, step); err != nil {
 		return err
 	}
 	if effectOf(step) == seeks {
-		r.await(writes, func() (testclient.Result, error) { return passed(true, ""), nil })
+		r.await(writes, func() (testclient.Result, error) { return passed(true), nil })
 	} else {
 		r.awaitCall(r.add(step))
 	}
@@ -310,10 +310,10 @@ func (r *run) scanForNoRow(ctx context.Context, step scenarios.Step) error {
 	if err := r.unselectThen(ctx, step, rows, verdict); err != nil {
 		return err
 	}
-	note := ""
+	var note lang.Message
 	if len(rows) == 1 {
-		note = "one row could be read; if the table allows no multiple selection, the others were searched only by their text"
+		note = lang.Deferf("one row could be read; if the table allows no multiple selection, the others were searched only by their text")
 	}
-	r.await(writes, func() (testclient.Result, error) { return passed(false, note), nil })
+	r.await(writes, func() (testclient.Result, error) { return passed(false).Noting(note), nil })
 	return nil
 }

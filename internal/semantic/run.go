@@ -4,27 +4,27 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
 
 // errReplan means that planning goes on from the first step without a result, if none has failed.
-var errReplan = errors.New("the steps must be planned again")
+var errReplan = lang.Errorf("the steps must be planned again")
 
 // failure is a step's failed result, on its way up from the code that plans or judges the step.
 type failure struct{ result testclient.Result }
 
-func (f *failure) Error() string { return f.result.Error }
+func (f *failure) Error() string { return f.In(lang.Current()) }
 
-func failf(format string, args ...any) error {
-	return &failure{testclient.Result{Error: fmt.Sprintf(format, args...)}}
-}
+func (f *failure) In(l lang.Language) string { return f.result.Reason().In(l) }
+
+func failf(format string, args ...any) error { return lackf("", format, args...) }
 
 func lackf(lack testclient.Lack, format string, args ...any) error {
-	return &failure{testclient.Result{Error: fmt.Sprintf(format, args...), Lacks: lack}}
+	return &failure{testclient.Result{Lacks: lack}.Because(lang.Deferf(format, args...))}
 }
 
 // call is one step sent to the back end.
@@ -56,7 +56,7 @@ func read[T any](c *call) (value T, err error) {
 		return value, err
 	}
 	if err := json.Unmarshal(c.result.Actual, &value); err != nil {
-		return value, fmt.Errorf("the answer to %s is unreadable: %w", c.step.Action, err)
+		return value, lang.Errorf("the answer to %s is unreadable: %w", c.step.Action, err)
 	}
 	return value, nil
 }
@@ -198,7 +198,7 @@ func (r *run) send(ctx context.Context, queue []*call) error {
 		}
 	}
 	if err == nil && !complete {
-		return fmt.Errorf("TestClient gave %d results for %d steps", len(results), len(queue))
+		return lang.Errorf("TestClient gave %d results for %d steps", len(results), len(queue))
 	}
 	return err
 }
@@ -221,8 +221,8 @@ func (t *task) verdict() (result testclient.Result, err error) {
 }
 
 // passed is a result whose Actual is a text or a flag.
-func passed[T string | bool](actual T, note string) testclient.Result {
+func passed[T string | bool](actual T) testclient.Result {
 	// Neither type can fail to encode.
 	text, _ := json.Marshal(actual)
-	return testclient.Result{Passed: true, Actual: text, Note: note}
+	return testclient.Result{Passed: true, Actual: text}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -55,7 +56,7 @@ func (s *Session) CompleteTyped(ctx context.Context, typed string, captions []st
 	}
 	err := s.newRun().completeTyped(ctx, typed, captions, &result)
 	if refusal, ok := errors.AsType[*failure](err); ok {
-		result.Outcome, result.Reason, err = Unresolved, refusal.Error(), nil
+		result.Outcome, result.Reason, err = Unresolved, refusal.result.Error, nil
 	}
 	if err != nil {
 		return Typed{}, err
@@ -148,7 +149,7 @@ func (r *run) tryDropdown(ctx context.Context, c *choice, popup *picker, field *
 	if attempt.failed() && !strings.Contains(attempt.result.Error, "Reference selection mismatch") {
 		return false, nil
 	}
-	c.note = census{name: c.name, unknown: "the choice is made in a drop-down list"}.note()
+	c.note = census{name: c.name, unknown: lang.Errorf("the choice is made in a drop-down list")}.note()
 	r.readBack(c, nil)
 	return true, nil
 }

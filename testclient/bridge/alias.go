@@ -1,12 +1,11 @@
 package bridge
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -26,7 +25,7 @@ type form struct {
 	// retried says that the last rebind failed, and that one more may be tried under a new title.
 	retried bool
 	// doubt says why the form cannot be found again. It lasts until the alias is saved anew.
-	doubt string
+	doubt error
 }
 
 // window is an entry of the window list: a window or a form.
@@ -94,7 +93,7 @@ func (f *form) identify(list json.RawMessage) {
 		f.name, f.title = matches[0].FormName, matches[0].Title
 	}
 	if f.name == "" && f.title == "" && f.objectName == "" {
-		f.doubt = "the window list does not say which form it is; give the form's title or formName"
+		f.doubt = lang.Errorf("the window list does not say which form it is; give the form's title or formName")
 	}
 }
 
@@ -114,7 +113,7 @@ func (f *form) matches(forms []window) []window {
 // observe follows the form through a window list: its title changes, and namesakes come and go.
 func (f *form) observe(forms []window) {
 	matches := f.matches(forms)
-	if f.closed || f.doubt != "" || len(matches) == 0 {
+	if f.closed || f.doubt != nil || len(matches) == 0 {
 		return
 	}
 	if len(matches) == 1 && len(f.twins) == 0 {
@@ -138,7 +137,11 @@ func (f *form) observe(forms []window) {
 	case len(own) == 0 && !slices.ContainsFunc(others, newcomer):
 		f.closed = true
 	default:
-		f.doubt = fmt.Sprintf("it cannot be told from other forms %s; open now: %q", cmp.Or(f.name, "of its title"), append(own, others...))
+		kind := lang.Deferf("%s", f.name)
+		if f.name == "" {
+			kind = lang.Deferf("of its title")
+		}
+		f.doubt = lang.Errorf("it cannot be told from other forms %s; open now: %q", kind, append(own, others...))
 	}
 }
 
@@ -169,13 +172,13 @@ func (a aliases) verdict(step scenarios.Step) (result testclient.Result, decided
 	case step.Form == "":
 		return result, false
 	case f == nil:
-		result.Error = fmt.Sprintf("no earlier step saved a form as %q", step.Form)
+		result = result.Because(lang.Deferf("no earlier step saved a form as %q", step.Form))
 	case f.closed && step.Action == scenarios.WaitFormClosed:
 		result.Passed, result.Actual = true, json.RawMessage("true")
 	case f.closed:
-		result.Error = fmt.Sprintf("the form saved as %q is no longer open", step.Form)
-	case f.doubt != "":
-		result.Error = fmt.Sprintf("the form saved as %q cannot be found again: %s", step.Form, f.doubt)
+		result = result.Because(lang.Deferf("the form saved as %q is no longer open", step.Form))
+	case f.doubt != nil:
+		result = result.Because(lang.Deferf("the form saved as %q cannot be found again: %s", step.Form, f.doubt))
 	default:
 		return result, false
 	}

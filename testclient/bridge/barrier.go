@@ -2,10 +2,10 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -78,7 +78,7 @@ func (w *watch) serveBarrier(ctx context.Context, id string, index int) {
 func (w *watch) overran(outcomes []outcome) error {
 	for i := w.opened; i < len(outcomes); i++ {
 		if w.isBarrier(i) && outcomes[i].passed() {
-			return fmt.Errorf("%w: the manager did not wait at a barrier; set barriers: false", ErrBadResult)
+			return lang.Errorf("%w: the manager did not wait at a barrier; set barriers: false", ErrBadResult)
 		}
 	}
 	return nil

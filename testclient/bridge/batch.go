@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -33,11 +35,11 @@ func (c *Client) launch(ctx context.Context, batch scenario) (*watch, error) {
 	c.jobCreated = true
 	created := time.Now()
 	if err := c.options.Jobs.call(ctx, jobRequest{Command: "uiJobCreate", JobID: c.options.JobID, Scenario: string(text)}, nil); err != nil {
-		return nil, fmt.Errorf("creating the job: %w", err)
+		return nil, lang.Errorf("creating the job: %w", err)
 	}
 	manager, err := c.options.StartManager(ctx)
 	if err != nil {
-		return nil, &ManagerError{Err: fmt.Errorf("%w: %w", ErrManagerNotStarted, err)}
+		return nil, &ManagerError{Err: lang.Errorf("%w: %w", ErrManagerNotStarted, err)}
 	}
 	c.batches.Add(1)
 	return &watch{
@@ -72,7 +74,7 @@ func (c *Client) stop(manager Manager) error {
 
 func (c *Client) checkNoManager() error {
 	if c.lingering != nil && !ended(c.lingering.Done()) {
-		return errors.New("a test manager could not be stopped")
+		return lang.Errorf("a test manager could not be stopped")
 	}
 	return nil
 }
@@ -128,7 +130,7 @@ func (w *watch) follow(ctx context.Context, enough func() bool) error {
 			return ctx.Err()
 		case err != nil:
 			if failures++; failures == maxPollFailures {
-				return fmt.Errorf("reading the job: %w", err)
+				return lang.Errorf("reading the job: %w", err)
 			}
 			pause = longest
 		case current.finished():
@@ -159,7 +161,7 @@ func (w *watch) look(ctx context.Context) (record, error) {
 	options := w.client.options
 	err := options.Jobs.call(ctx, jobRequest{Command: "uiJobGet", JobID: options.JobID}, &current)
 	if err == nil && current.Status == "" {
-		err = &UnavailableError{Cause: "the answer is not a job record"}
+		err = &UnavailableError{Cause: lang.Text("the answer is not a job record")}
 	}
 	return current, err
 }
@@ -209,17 +211,17 @@ func (w *watch) overdue(now time.Time) error {
 	queued := w.last.Status == "queued"
 	if !w.exited.IsZero() && min(still, now.Sub(w.exited)) >= options.ResultTimeout {
 		if queued {
-			return managerError(w.manager, fmt.Errorf("%w: it exited before it took the job", ErrManagerNotStarted))
+			return managerError(w.manager, lang.Errorf("%w: it exited before it took the job", ErrManagerNotStarted))
 		}
-		return managerError(w.manager, fmt.Errorf("%w: it exited in the middle of the batch", ErrNoResult))
+		return managerError(w.manager, lang.Errorf("%w: it exited in the middle of the batch", ErrNoResult))
 	}
 	switch {
 	case queued && still > options.StartTimeout:
-		return managerError(w.manager, fmt.Errorf("%w within %s", ErrManagerNotStarted, options.StartTimeout))
+		return managerError(w.manager, lang.Errorf("%w within %s", ErrManagerNotStarted, options.StartTimeout))
 	case queued || still <= options.StepGrace+w.allowance():
 		return nil
 	case w.step < 0 && w.last.Status == "running":
-		return fmt.Errorf("%w: the test manager began no step within %s", ErrClientLost, still.Round(time.Second))
+		return lang.Errorf("%w: the test manager began no step within %s", ErrClientLost, still.Round(time.Second))
 	}
 	index := max(w.step, 0)
 	return &StallError{Index: index, Action: w.batch.Steps[index].Action, Waited: still}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"oko/internal/about"
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -105,7 +106,7 @@ type Client struct {
 
 var _ testclient.Foreseeing = (*Client)(nil)
 
-var errClosed = errors.New("the bridge client is closed")
+var errClosed = lang.Errorf("the bridge client is closed")
 
 // NewJobID returns a fresh identifier for Options.JobID.
 func NewJobID() string {
@@ -131,7 +132,7 @@ func (c *Client) Connect(ctx context.Context, startup Startup) error {
 	ctx, leave := c.enter(ctx)
 	defer leave()
 	if c.options.Jobs == nil || c.options.StartManager == nil || c.options.JobID == "" {
-		return errors.New("the bridge client needs Jobs, JobID and StartManager")
+		return lang.Errorf("the bridge client needs Jobs, JobID and StartManager")
 	}
 	capabilities, err := c.options.Jobs.Capabilities(ctx)
 	if err != nil {
@@ -150,10 +151,10 @@ func (c *Client) Connect(ctx context.Context, startup Startup) error {
 
 func uiActions(capabilities Capabilities) ([]string, error) {
 	if len(capabilities.UI.Actions) == 0 || (capabilities.Variant != "" && capabilities.Variant != "full") {
-		return nil, fmt.Errorf("UI steps are %w: it is the legacy build; run the manager in an infobase with the full build", ErrUnsupported)
+		return nil, lang.Errorf("UI steps are %w: it is the legacy build; run the manager in an infobase with the full build", ErrUnsupported)
 	}
 	if capabilities.ContractVersion != contractVersion {
-		return nil, fmt.Errorf("contract version %d is %w, which has version %d", contractVersion, ErrUnsupported, capabilities.ContractVersion)
+		return nil, lang.Errorf("contract version %d is %w, which has version %d", contractVersion, ErrUnsupported, capabilities.ContractVersion)
 	}
 	// No build lists pause, which came with 0.8.3.
 	version := make([]int, 3)
@@ -168,7 +169,7 @@ func uiActions(capabilities Capabilities) ([]string, error) {
 func (c *Client) Supports(steps []scenarios.Step) error {
 	actions := c.actions.Load()
 	if actions == nil {
-		return errors.New("the bridge client is not connected")
+		return lang.Errorf("the bridge client is not connected")
 	}
 	var missing []string
 	for _, step := range steps {
@@ -179,7 +180,7 @@ func (c *Client) Supports(steps []scenarios.Step) error {
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("%w: %s", ErrUnsupported, strings.Join(missing, ", "))
+		return lang.Errorf("%w: %s", ErrUnsupported, strings.Join(missing, ", "))
 	}
 	return nil
 }
@@ -205,7 +206,7 @@ func (c *Client) Run(ctx context.Context, steps []scenarios.Step) ([]testclient.
 		}
 	}
 	if refusal != nil {
-		results = append(results, testclient.Result{Error: refusal.Error()})
+		results = append(results, testclient.Result{}.Because(lang.Deferf("%v", refusal)))
 	}
 	return results, nil
 }
@@ -256,7 +257,7 @@ func (c *Client) touch(ctx context.Context, batch scenario) error {
 	}
 	outcomes, err := w.finish(ctx, w.follow(ctx, never))
 	if err == nil && !outcomes[0].passed() {
-		return fmt.Errorf("%w: %s", ErrClientLost, outcomes[0].Error)
+		return lang.Errorf("%w: %s", ErrClientLost, outcomes[0].Error)
 	}
 	return err
 }
@@ -274,7 +275,7 @@ func (c *Client) Close(ctx context.Context) error {
 		ctx = context.WithoutCancel(ctx)
 	}
 	if err := c.options.Jobs.call(ctx, jobRequest{Command: "uiJobDelete", JobID: c.options.JobID}, nil); err != nil {
-		return fmt.Errorf("deleting the job: %w", err)
+		return lang.Errorf("deleting the job: %w", err)
 	}
 	c.jobCreated = false
 	return c.checkNoManager()

@@ -1,25 +1,26 @@
 package bridge
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
 var (
 	// ErrClientLost means that the manager could not reach the 1C client, or lost it.
-	ErrClientLost = errors.New("the 1C client is unreachable")
+	ErrClientLost = lang.Errorf("the 1C client is unreachable")
 	// ErrManagerNotStarted means that the manager could not be launched, or never took the job.
-	ErrManagerNotStarted = errors.New("the test manager did not start")
+	ErrManagerNotStarted = lang.Errorf("the test manager did not start")
 	// ErrNoResult means that the manager ended without a verdict on the steps.
-	ErrNoResult = errors.New("the test manager gave no result")
+	ErrNoResult = lang.Errorf("the test manager gave no result")
 	// ErrBadResult means that the manager's result does not fit the batch that was sent.
-	ErrBadResult = errors.New("the test manager's result is inconsistent")
+	ErrBadResult = lang.Errorf("the test manager's result is inconsistent")
 	// ErrUnsupported means that this build of the bridge cannot do what is asked.
-	ErrUnsupported = errors.New("unsupported by this bridge")
+	ErrUnsupported = lang.Errorf("unsupported by this bridge")
 )
 
 // CommandError is the bridge's own refusal of a command.
@@ -32,12 +33,11 @@ type CommandError struct {
 	masked string
 }
 
-func (e *CommandError) Error() string {
-	text := e.masked
-	if text == "" {
-		text = e.Message
-	}
-	return "the bridge refused the command: " + text
+func (e *CommandError) Error() string { return e.In(lang.Current()) }
+
+// In is Error in one of the languages of Oko's command line.
+func (e *CommandError) In(l lang.Language) string {
+	return l.Sprintf("the bridge refused the command: %s", cmp.Or(e.masked, e.Message))
 }
 
 // UnavailableError means that the answer, if any came, was not the bridge's.
@@ -50,7 +50,7 @@ type UnavailableError struct {
 }
 
 func (e *UnavailableError) Error() string {
-	text := "the bridge is unavailable: " + e.Cause
+	text := lang.Sprintf("the bridge is unavailable: %s", e.Cause)
 	if e.Status != 0 {
 		text += fmt.Sprintf(" (HTTP %d)", e.Status)
 	}
@@ -71,7 +71,7 @@ func (e *ManagerError) Error() string {
 	if e.Output == "" {
 		return e.Err.Error()
 	}
-	return e.Err.Error() + "; its output: " + e.Output
+	return lang.Sprintf("%v; its output: %s", e.Err, e.Output)
 }
 
 func (e *ManagerError) Unwrap() error { return e.Err }
@@ -97,7 +97,7 @@ func (e *StallError) Error() string {
 	if e.Name != "" {
 		step += fmt.Sprintf(" %q", e.Name)
 	}
-	return fmt.Sprintf("the step %s made no progress for %s, so the test manager was stopped", step, e.Waited.Round(time.Second))
+	return lang.Sprintf("the step %s made no progress for %s, so the test manager was stopped", step, e.Waited.Round(time.Second))
 }
 
 // reportsLostClient recognises the extension's words for a broken connection. A failed check quotes the

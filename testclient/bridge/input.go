@@ -3,9 +3,9 @@ package bridge
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
+
+	"oko/internal/lang"
 )
 
 // InputAction is a kind of real input that the manager asks for.
@@ -115,9 +115,9 @@ func (w *watch) performInput(ctx context.Context, id string) *answer {
 	switch {
 	case err != nil:
 	case !known || w.client.options.Input == nil:
-		err = fmt.Errorf("the input action %q is not supported", request.Action)
+		err = lang.Errorf("the input action %q is not supported", request.Action)
 	case ctx.Err() != nil:
-		err = errors.New("the request was seen too late to act on")
+		err = lang.Errorf("the request was seen too late to act on")
 	default:
 		err = w.client.options.Input(ctx, request)
 	}
@@ -135,7 +135,7 @@ func (w *watch) serveRestart(ctx context.Context, id string) error {
 	}
 	w.requests[id] = &answer{written: true}
 	if err := restart(ctx); err != nil {
-		return fmt.Errorf("%w: restarting it: %w", ErrClientLost, err)
+		return lang.Errorf("%w: restarting it: %w", ErrClientLost, err)
 	}
 	return nil
 }

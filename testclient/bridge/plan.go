@@ -1,12 +1,12 @@
 package bridge
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -90,7 +90,7 @@ func (a aliases) absorb(calls []call, outcomes []outcome, from int) []testclient
 		results []testclient.Result
 		survey  []window
 		// mistaken holds the failures of steps whose rebind may have found another form.
-		mistaken = map[int]string{}
+		mistaken = map[int]lang.Message{}
 	)
 	for i, outcome := range outcomes {
 		call := calls[i]
@@ -108,12 +108,12 @@ func (a aliases) absorb(calls []call, outcomes []outcome, from int) []testclient
 			}
 			a[call.alias].retried = false
 			if !a[call.alias].confirms(call) {
-				mistaken[call.step] = fmt.Sprintf("the form saved as %q was confused with another of its name, "+
+				mistaken[call.step] = lang.Deferf("the form saved as %q was confused with another of its name, "+
 					"which this step and the later ones may have reached", call.alias)
 			}
 		case roleStep:
 			if reason, found := mistaken[call.step]; found {
-				return append(results, testclient.Result{Error: reason})
+				return append(results, testclient.Result{}.Because(reason))
 			}
 			results = append(results, outcome.result())
 			a.note(call, outcome)
@@ -157,7 +157,7 @@ func (a aliases) note(call call, outcome outcome) {
 
 // confirms says whether the window list bears out the rebind that was planned without it.
 func (f *form) confirms(rebind call) bool {
-	return !f.closed && f.doubt == "" && (rebind.wire.FormName == "" || len(f.twins) == 0)
+	return !f.closed && f.doubt == nil && (rebind.wire.FormName == "" || len(f.twins) == 0)
 }
 
 // missed records a failed rebind. Unless the window list has given a better way to find the form, the alias
@@ -165,21 +165,26 @@ func (f *form) confirms(rebind call) bool {
 func (f *form) missed(rebind call, survey []window, reason string) {
 	next := f.rebind(rebind.alias)
 	switch {
-	case f.closed || f.doubt != "":
+	case f.closed || f.doubt != nil:
 	case next.Title != rebind.wire.Title && !f.retried:
 		f.retried = true
 	case len(f.matches(survey)) == 0 && f.name != "" && strings.Contains(reason, "form was not found"):
 		f.closed = true
+	case reason == "":
+		f.doubt = lang.Errorf("the search failed")
 	default:
-		f.doubt = cmp.Or(reason, "the search failed")
+		f.doubt = errors.New(reason)
 	}
 }
 
 func (o outcome) result() testclient.Result {
 	result := testclient.Result{Passed: o.passed(), Actual: present(o.Actual), Diagnostics: present(o.Diagnostics), DurationMs: int64(o.DurationMs)}
-	if !result.Passed {
-		result.Error = cmp.Or(o.Error, "the step failed, and the bridge gave no reason")
-		result.Lacks = lackOf(o.Error)
+	switch {
+	case result.Passed:
+	case o.Error == "":
+		return result.Because(lang.Deferf("the step failed, and the bridge gave no reason"))
+	default:
+		result.Error, result.Lacks = o.Error, lackOf(o.Error)
 	}
 	return result
 }

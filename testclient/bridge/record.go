@@ -2,8 +2,9 @@ package bridge
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -55,17 +56,17 @@ func (o outcome) passed() bool { return o.Status == statusPassed }
 // fits checks that the report's steps are the start of this batch, and that only the last of them failed.
 func (r report) fits(batch scenario) error {
 	if r.Name != batch.Name {
-		return fmt.Errorf("it is of the batch %q, not %q", r.Name, batch.Name)
+		return lang.Errorf("it is of the batch %q, not %q", r.Name, batch.Name)
 	}
 	if len(r.Steps) > len(batch.Steps) {
-		return fmt.Errorf("it has %d steps, and %d were sent", len(r.Steps), len(batch.Steps))
+		return lang.Errorf("it has %d steps, and %d were sent", len(r.Steps), len(batch.Steps))
 	}
 	for i, step := range r.Steps {
 		if step.Index != i+1 || !strings.EqualFold(step.Action, string(batch.Steps[i].Action)) {
-			return fmt.Errorf("its step %d is not the %s that was sent", i+1, batch.Steps[i].Action)
+			return lang.Errorf("its step %d is not the %s that was sent", i+1, batch.Steps[i].Action)
 		}
 		if !step.passed() && (step.Status != statusFailed || i != len(r.Steps)-1) {
-			return fmt.Errorf("its step %d of %d has the status %q", i+1, len(r.Steps), step.Status)
+			return lang.Errorf("its step %d of %d has the status %q", i+1, len(r.Steps), step.Status)
 		}
 	}
 	return nil
@@ -74,19 +75,19 @@ func (r report) fits(batch scenario) error {
 // agrees checks that a final report and its steps all tell the same verdict as the record's status.
 func (r report) agrees(status string, batch scenario) error {
 	if r.Status != status || r.OK != (status == statusPassed) {
-		return fmt.Errorf("the job is %s, but its result says %q and ok: %t", status, r.Status, r.OK)
+		return lang.Errorf("the job is %s, but its result says %q and ok: %t", status, r.Status, r.OK)
 	}
 	if len(r.Steps) == 0 {
-		return fmt.Errorf("the job is %s, but its result has no steps", status)
+		return lang.Errorf("the job is %s, but its result has no steps", status)
 	}
 	if err := r.fits(batch); err != nil {
 		return err
 	}
 	if last := r.Steps[len(r.Steps)-1]; last.passed() != r.OK {
-		return fmt.Errorf("the job is %s, but its last step is %s", status, last.Status)
+		return lang.Errorf("the job is %s, but its last step is %s", status, last.Status)
 	}
 	if r.OK && len(r.Steps) < len(batch.Steps) {
-		return fmt.Errorf("it passed after %d of %d steps", len(r.Steps), len(batch.Steps))
+		return lang.Errorf("it passed after %d of %d steps", len(r.Steps), len(batch.Steps))
 	}
 	return nil
 }
@@ -95,20 +96,20 @@ func (r report) agrees(status string, batch scenario) error {
 func finalOutcomes(final record, batch scenario) ([]outcome, error) {
 	var result report
 	if err := json.Unmarshal([]byte(final.Result), &result); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadResult, err)
+		return nil, lang.Errorf("%w: %w", ErrBadResult, err)
 	}
 	if final.Status == statusFailed && len(result.Steps) == 0 && result.Error != "" {
 		if reportsLostClient(result.Error) {
-			return nil, fmt.Errorf("%w: %s", ErrClientLost, result.Error)
+			return nil, lang.Errorf("%w: %s", ErrClientLost, result.Error)
 		}
-		return nil, fmt.Errorf("%w: %s", ErrNoResult, result.Error)
+		return nil, lang.Errorf("%w: %s", ErrNoResult, result.Error)
 	}
 	if err := result.agrees(final.Status, batch); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadResult, err)
+		return nil, lang.Errorf("%w: %w", ErrBadResult, err)
 	}
 	last := len(result.Steps) - 1
 	if step := result.Steps[last]; !step.passed() && reportsLostClient(step.Error) {
-		return result.Steps[:last], fmt.Errorf("%w: %s", ErrClientLost, step.Error)
+		return result.Steps[:last], lang.Errorf("%w: %s", ErrClientLost, step.Error)
 	}
 	return result.Steps, nil
 }

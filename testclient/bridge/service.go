@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"html"
 	"io"
 	"net"
@@ -21,6 +20,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"oko/internal/lang"
 )
 
 const (
@@ -50,7 +51,7 @@ type Service struct {
 func NewService(endpoint Endpoint) (*Service, error) {
 	address, err := url.Parse(strings.TrimSpace(endpoint.URL))
 	if err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https") {
-		return nil, errors.New("the bridge's address must look like http://host/base/hs/codex-test")
+		return nil, lang.Errorf("the bridge's address must look like http://host/base/hs/codex-test")
 	}
 	if address.User != nil && endpoint.User == "" {
 		endpoint.User = address.User.Username()
@@ -97,7 +98,7 @@ func secretsOf(endpoint Endpoint, address *url.URL) *regexp.Regexp {
 // else answered or nothing did.
 func (s *Service) Command(ctx context.Context, request json.RawMessage) (json.RawMessage, error) {
 	if !isObject(request) {
-		return nil, errors.New("a bridge command must be a JSON object")
+		return nil, lang.Errorf("a bridge command must be a JSON object")
 	}
 	status, body, err := s.post(ctx, request)
 	switch {
@@ -106,7 +107,7 @@ func (s *Service) Command(ctx context.Context, request json.RawMessage) (json.Ra
 	case err != nil:
 		return nil, &UnavailableError{Status: status, Cause: s.transportCause(err)}
 	case len(body) > maxBodyBytes:
-		return nil, &UnavailableError{Status: status, Cause: fmt.Sprintf("the answer is larger than %d MiB", maxBodyBytes>>20)}
+		return nil, &UnavailableError{Status: status, Cause: lang.Sprintf("the answer is larger than %d MiB", maxBodyBytes>>20)}
 	}
 	return s.interpret(status, bytes.TrimSpace(body))
 }
@@ -145,15 +146,15 @@ func (s *Service) transportCause(err error) string {
 	)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Sprintf("no answer within %s", s.endpoint.Timeout)
+		return lang.Sprintf("no answer within %s", s.endpoint.Timeout)
 	case errors.As(err, &lookup):
-		return "the host name was not found"
+		return lang.Text("the host name was not found")
 	case errors.As(err, &certificate):
-		return "the server's TLS certificate is not trusted"
+		return lang.Text("the server's TLS certificate is not trusted")
 	case errors.As(err, &operation) && operation.Op == "dial":
-		return "the connection was refused or the host is unreachable"
+		return lang.Text("the connection was refused or the host is unreachable")
 	default:
-		return "the request ended without a whole answer"
+		return lang.Text("the request ended without a whole answer")
 	}
 }
 
@@ -178,19 +179,19 @@ func (s *Service) interpret(status int, body []byte) (json.RawMessage, error) {
 func statusCause(status int, body []byte) string {
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return "the user name or password was refused"
+		return lang.Text("the user name or password was refused")
 	case status == http.StatusNotFound:
-		return "no service is published there; check the address, and that HTTP services of extensions are published"
+		return lang.Text("no service is published there; check the address, and that HTTP services of extensions are published")
 	case status/100 == 3:
-		return "the server redirects, which is not followed; use the final address"
+		return lang.Text("the server redirects, which is not followed; use the final address")
 	case status != http.StatusOK:
-		return "the server failed"
+		return lang.Text("the server failed")
 	case len(body) == 0:
-		return "the answer is empty"
+		return lang.Text("the answer is empty")
 	case body[0] == '<':
-		return "the answer is HTML, not JSON"
+		return lang.Text("the answer is HTML, not JSON")
 	default:
-		return "the answer is not the bridge's JSON"
+		return lang.Text("the answer is not the bridge's JSON")
 	}
 }
 
@@ -222,7 +223,7 @@ func (s *Service) call(ctx context.Context, request, answer any) error {
 		return err
 	}
 	if json.Unmarshal(body, answer) != nil {
-		return &UnavailableError{Status: http.StatusOK, Cause: "the answer has an unexpected shape", Excerpt: s.excerpt(body)}
+		return &UnavailableError{Status: http.StatusOK, Cause: lang.Text("the answer has an unexpected shape"), Excerpt: s.excerpt(body)}
 	}
 	return nil
 }
@@ -248,7 +249,7 @@ func (s *Service) Capabilities(ctx context.Context) (Capabilities, error) {
 		return Capabilities{}, err
 	}
 	if capabilities.BridgeVersion == "" && capabilities.ContractVersion == 0 {
-		return Capabilities{}, &UnavailableError{Status: http.StatusOK, Cause: "the answer names no bridge version"}
+		return Capabilities{}, &UnavailableError{Status: http.StatusOK, Cause: lang.Text("the answer names no bridge version")}
 	}
 	return capabilities, nil
 }

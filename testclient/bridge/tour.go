@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -47,7 +48,7 @@ func (c *Client) runLeg(ctx context.Context, steps []scenarios.Step, from int, b
 }
 
 // errNotRun means that a batch has ended, and is known not to have begun the leg that was asked for.
-var errNotRun = errors.New("the batch ended at a barrier")
+var errNotRun = lang.Errorf("the batch ended at a barrier")
 
 // run lets the manager through the next leg, and keeps it if another follows.
 func (t *tour) run(ctx context.Context, calls []call, begun func(call)) ([]outcome, error) {

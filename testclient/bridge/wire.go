@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -57,11 +57,11 @@ var uuidGroups = regexp.MustCompile(`^([0-9a-f]{8})-([0-9a-f]{4})-([0-9a-f]{4})-
 func objectLink(opening scenarios.Opening) (string, error) {
 	kind := map[string]string{"catalog": "Справочник", "document": "Документ"}[strings.ToLower(opening.Kind)]
 	if kind == "" || opening.MetadataName == "" {
-		return "", errors.New("openNavigationLink with a uuid needs a metadataName and the kind catalog or document")
+		return "", lang.Errorf("openNavigationLink with a uuid needs a metadataName and the kind catalog or document")
 	}
 	uuid := strings.ToLower(opening.UUID)
 	if !uuidGroups.MatchString(uuid) {
-		return "", fmt.Errorf("openNavigationLink: %q is not a UUID", opening.UUID)
+		return "", lang.Errorf("openNavigationLink: %q is not a UUID", opening.UUID)
 	}
 	return "e1cib/data/" + kind + "." + opening.MetadataName + "?ref=" + uuidGroups.ReplaceAllString(uuid, "$4$5$3$2$1"), nil
 }
@@ -90,7 +90,7 @@ func Presentation(ctx context.Context, command func(context.Context, json.RawMes
 		err = &CommandError{Message: "the object has no text to choose it by"}
 	}
 	if err != nil {
-		return "", fmt.Errorf("reading %s %s: %w", reference.MetadataName, reference.UUID, err)
+		return "", lang.Errorf("reading %s %s: %w", reference.MetadataName, reference.UUID, err)
 	}
 	return answer.Ref.Presentation, nil
 }

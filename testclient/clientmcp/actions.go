@@ -3,7 +3,6 @@ package clientmcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -51,8 +50,8 @@ var actions = map[scenarios.Action]func(*Client, context.Context, scenarios.Step
 // connection.
 func Supports(steps ...scenarios.Step) error {
 	for _, step := range steps {
-		if what := beyond(step); what != "" {
-			return fmt.Errorf("%w: %s; %s", ErrUnsupported, strings.TrimSpace(string(step.Action)+what), lang.Text(useBridge))
+		if what := beyond(step); what.String() != "" {
+			return lang.Errorf("%w: %s; %s", ErrUnsupported, lang.Filtered(strings.TrimSpace, lang.Deferf("%s%s", step.Action, what)), lang.Deferf(useBridge))
 		}
 	}
 	return nil
@@ -65,33 +64,33 @@ func (*Client) Supports(steps []scenarios.Step) error { return Supports(steps...
 func (*Client) Refuses(step scenarios.Step) error { return Supports(step) }
 
 // beyond words the part of a step that cannot be done, to follow the action's name. It is empty if there is none.
-func beyond(step scenarios.Step) string {
+func beyond(step scenarios.Step) lang.Message {
 	if step.Action == scenarios.SelectReference {
 		step = newChoice(step).owner
 	}
 	switch {
 	case actions[step.Action] == nil:
-		return " "
+		return lang.Deferf(" ")
 	case len(step.Row) > 0:
-		return lang.Text(" in a row that must be searched for")
+		return lang.Deferf(" in a row that must be searched for")
 	case cmp.Or(step.Visible, step.Enabled, step.ReadOnly) != nil:
-		return lang.Text(" with visible, enabled or readOnly")
+		return lang.Deferf(" with visible, enabled or readOnly")
 	case step.UUID != "" || step.Reference != nil:
-		return lang.Text(" by a UUID")
+		return lang.Deferf(" by a UUID")
 	case step.ReferenceType != "":
-		return lang.Text(" with a referenceType")
+		return lang.Deferf(" with a referenceType")
 	case step.Match == "first":
-		return lang.Text(" with match: first")
+		return lang.Deferf(" with match: first")
 	case step.NewForm:
-		return lang.Text(" with newForm")
+		return lang.Deferf(" with newForm")
 	case step.Replace != nil && !*step.Replace:
-		return lang.Text(" with replace: false")
+		return lang.Deferf(" with replace: false")
 	case step.ClickMode != "" && step.ClickMode != "auto" && step.ClickMode != "form":
-		return lang.Sprintf(" with clickMode: %s", step.ClickMode)
+		return lang.Deferf(" with clickMode: %s", step.ClickMode)
 	case step.ElementType == "addition", step.Action == scenarios.ClickElement && step.ElementType != "button":
-		return lang.Sprintf(" on an element of the type %s", cmp.Or(step.ElementType, "field"))
+		return lang.Deferf(" on an element of the type %s", cmp.Or(step.ElementType, "field"))
 	}
-	return ""
+	return lang.Message{}
 }
 
 func (c *Client) assertConnected(ctx context.Context, _ scenarios.Step) (outcome, error) {
@@ -143,7 +142,7 @@ func (c *Client) assertElement(ctx context.Context, step scenarios.Step) (outcom
 		if err != nil {
 			return outcome{}, err
 		}
-		return outcome{map[string]any{"exists": true, "name": e.Name, "title": e.Title}, lang.Text("the devkit lists hidden elements too")}, nil
+		return outcome{map[string]any{"exists": true, "name": e.Name, "title": e.Title}, lang.Deferf("the devkit lists hidden elements too")}, nil
 	}
 	wait := 0.0
 	if step.Action == scenarios.WaitElement {

@@ -115,11 +115,11 @@ func (c *Client) selectReference(ctx context.Context, step scenarios.Step) (outc
 // choose picks in an open choice form, or with none from the drop-down list, and proves the result.
 func (c *Client) choose(ctx context.Context, ch choice, field, picker *node) (o outcome, err error) {
 	c.references[field.URI] = true
-	caveat := lang.Text("namesakes were looked for only among the rows in sight")
+	caveat := lang.Deferf("namesakes were looked for only among the rows in sight")
 	if picker != nil {
 		err = c.pickRow(ctx, ch, field, picker)
 	} else {
-		caveat, err = lang.Text("it is not established that only one item has this name"), c.pickEntry(ctx, ch, field)
+		caveat, err = lang.Deferf("it is not established that only one item has this name"), c.pickEntry(ctx, ch, field)
 	}
 	if err != nil {
 		return o, err
@@ -138,7 +138,7 @@ func (c *Client) choose(ctx context.Context, ch choice, field, picker *node) (o 
 		return o, err
 	}
 	note, err := c.prove(ctx, field, text, false)
-	return outcome{text, note + "; " + caveat}, err
+	return outcome{text, lang.Deferf("%s; %s", note, caveat)}, err
 }
 
 func (c *Client) pickEntry(ctx context.Context, ch choice, field *node) (err error) {

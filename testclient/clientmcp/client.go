@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -101,7 +100,7 @@ func (c *Client) Connect(ctx context.Context) error {
 			last = err
 		}
 		if err := sleep(ctx, poll); err != nil {
-			return fmt.Errorf("%w (%w)", last, err)
+			return lang.Errorf("%w (%w)", last, err)
 		}
 	}
 	var attached struct{ Started, Connected bool }
@@ -172,15 +171,16 @@ func (c *Client) Run(ctx context.Context, steps []scenarios.Step) ([]testclient.
 // outcome is what a step that passed has read, and its caveat.
 type outcome struct {
 	actual any
-	note   string
+	note   lang.Message
 }
 
 func (c *Client) judge(ctx context.Context, perform func() (outcome, error)) (testclient.Result, error) {
 	began := time.Now()
 	o, err := perform()
-	result := testclient.Result{Passed: err == nil, Note: o.note}
+	result := testclient.Result{Passed: err == nil}.Noting(o.note)
 	if f, ok := errors.AsType[*failure](err); ok {
-		result.Error, result.Lacks, result.Diagnostics, err = err.Error(), f.lacks, c.diagnostics(ctx), nil
+		result = result.Because(lang.Deferf("%v", err))
+		result.Lacks, result.Diagnostics, err = f.lacks, c.diagnostics(ctx), nil
 	}
 	if err == nil && o.actual != nil {
 		result.Actual, err = json.Marshal(o.actual)

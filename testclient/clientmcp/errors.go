@@ -1,6 +1,7 @@
 package clientmcp
 
 import (
+	"cmp"
 	"errors"
 
 	"oko/internal/lang"
@@ -22,28 +23,41 @@ const useBridge = "use the bridge back end (--testclient bridge)"
 
 // UnprovedError means that a field shows the right text, and nothing shows that a value is behind it.
 type UnprovedError struct {
+	// Reason is English.
 	Field, Text, Reason string
+
+	wording *lang.Message
 }
 
-func (e *UnprovedError) Error() string {
-	return lang.Sprintf("%q shows %q, but the clientmcp back end cannot prove that this is its value: %s; to read the value itself, %s",
-		e.Field, e.Text, e.Reason, lang.Text(useBridge))
+func unprovedf(field, text, format string, args ...any) error {
+	reason := lang.Deferf(format, args...)
+	return &UnprovedError{field, text, reason.String(), &reason}
+}
+
+func (e *UnprovedError) Error() string { return e.In(lang.Current()) }
+
+// In is Error in one of the languages of Oko's command line.
+func (e *UnprovedError) In(l lang.Language) string {
+	return l.Sprintf("%q shows %q, but the clientmcp back end cannot prove that this is its value: %s; to read the value itself, %s",
+		e.Field, e.Text, lang.Wording(e.Reason, *cmp.Or(e.wording, &lang.Message{})), lang.Deferf(useBridge))
 }
 
 // failure is a step's verdict on the application. Any other error leaves the step without one.
 type failure struct {
-	message string
+	message lang.Message
 	lacks   testclient.Lack
 	// code is the devkit's, if it was the devkit that refused.
 	code string
 }
 
-func (f *failure) Error() string { return f.message }
+func (f *failure) Error() string { return f.In(lang.Current()) }
+
+func (f *failure) In(l lang.Language) string { return f.message.In(l) }
 
 func failf(format string, args ...any) error { return lackf("", format, args...) }
 
 func lackf(lacks testclient.Lack, format string, args ...any) error {
-	return &failure{message: lang.Sprintf(format, args...), lacks: lacks}
+	return &failure{message: lang.Deferf(format, args...), lacks: lacks}
 }
 
 func isFailure(err error) bool { return errors.As(err, new(*failure)) }

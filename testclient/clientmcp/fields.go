@@ -5,7 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -86,7 +85,7 @@ func (c *Client) text(ctx context.Context, field *node) (string, error) {
 	case sight != nil && fold(sight.Text) == fold(text):
 		return text, nil
 	}
-	return "", &UnprovedError{field.caption(), text, lang.Text("an empty field reads as its caption, and the screen does not settle which this is")}
+	return "", unprovedf(field.caption(), text, "an empty field reads as its caption, and the screen does not settle which this is")
 }
 
 // enter puts text into a field and leaves the edit open.
@@ -170,7 +169,7 @@ func (c *Client) assertField(ctx context.Context, step scenarios.Step) (outcome,
 		err = c.holds(step, field, text)
 	}
 	if err == nil && covered != nil {
-		err = &UnprovedError{field.caption(), text, lang.Sprintf("it cannot be committed, since %s", covered.Error())}
+		err = unprovedf(field.caption(), text, "it cannot be committed, since %s", covered)
 	}
 	if err != nil {
 		return outcome{}, err

@@ -23,9 +23,9 @@ var (
 
 // vouch makes sure that a field's text is its value. The devkit reads a reference that was lost, or never
 // chosen, just as it reads a real one, and does not say which fields are references.
-func (c *Client) vouch(ctx context.Context, field *node, text string) (note string, err error) {
+func (c *Client) vouch(ctx context.Context, field *node, text string) (note lang.Message, err error) {
 	if c.o.Same(text, "") || formatted.MatchString(text) && !c.references[field.URI] {
-		return "", nil
+		return note, nil
 	}
 	var sight *Sight
 	if !isColumn(field) && !c.references[field.URI] {
@@ -34,19 +34,19 @@ func (c *Client) vouch(ctx context.Context, field *node, text string) (note stri
 			sight, err = c.o.Screen.Field(ctx, field.caption())
 		}
 		if err != nil {
-			return "", err
+			return note, err
 		}
 	}
 	plain := sight != nil && !sight.Choice
 	if _, isFlag := flags[text]; isFlag && plain {
-		return "", nil
+		return note, nil
 	}
 	return c.prove(ctx, field, text, plain)
 }
 
 // prove opens the object behind a field. Only a stored object has a link with a reference in it. A field that
 // looks plain passes if nothing opens: a button may have been missed, or hidden.
-func (c *Client) prove(ctx context.Context, field *node, text string, looksPlain bool) (note string, err error) {
+func (c *Client) prove(ctx context.Context, field *node, text string, looksPlain bool) (note lang.Message, err error) {
 	wait := float64(slowForm)
 	if looksPlain {
 		wait = glance
@@ -61,24 +61,24 @@ func (c *Client) prove(ctx context.Context, field *node, text string, looksPlain
 	}
 	switch {
 	case err != nil && !isFailure(err):
-		return "", err
+		return note, err
 	case opened == nil && looksPlain:
-		return "", nil
+		return note, nil
 	case err != nil:
-		return "", &UnprovedError{field.caption(), text, lang.Sprintf("the field takes no keys: %s", err.Error())}
+		return note, unprovedf(field.caption(), text, "the field takes no keys: %s", err)
 	case opened == nil:
-		return "", &UnprovedError{field.caption(), text, lang.Text("it opens no object")}
+		return note, unprovedf(field.caption(), text, "it opens no object")
 	}
 	if err := c.leave(ctx, *opened, field); err != nil {
-		return "", err
+		return note, err
 	}
 	if !opened.showsObject(text) {
-		return "", &UnprovedError{field.caption(), text, lang.Sprintf("opening it gave the window %q, not that object", opened.Title)}
+		return note, unprovedf(field.caption(), text, "opening it gave the window %q, not that object", opened.Title)
 	}
 	if isColumn(field) {
 		err = c.commit(ctx, field, nil)
 	}
-	return lang.Text(provedBy), err
+	return lang.Deferf(provedBy), err
 }
 
 func (w window) showsObject(text string) bool {

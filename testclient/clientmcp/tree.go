@@ -97,16 +97,19 @@ func only(kind string, among []*node, s *scenarios.Selector) (*node, error) {
 		listed(found, func(n *node) string { return n.Name }))
 }
 
-func listed(nodes []*node, word func(*node) string) string {
+func listed(nodes []*node, word func(*node) string) lang.Message {
 	const most = 12
-	var words []string
+	if len(nodes) == 0 {
+		return lang.Deferf("none")
+	}
+	var words []any
 	for _, n := range nodes[:min(len(nodes), most)] {
 		words = append(words, fmt.Sprintf("%q", word(n)))
 	}
 	if len(nodes) > most {
-		words = append(words, lang.Text("and more"))
+		words = append(words, lang.Deferf("and more"))
 	}
-	return cmp.Or(strings.Join(words, ", "), lang.Text("none"))
+	return lang.Join(words, ", ")
 }
 
 // candidates are the elements that a step may mean. A field with no table is never a column.
@@ -168,7 +171,7 @@ func (c *Client) inspectUI(ctx context.Context, step scenarios.Step) (outcome, e
 		return outcome{actual: form.flatten(1, cmp.Or(step.Depth, usualDepth))}, nil
 	}
 	// No entry is a "window", which would pass for a list of all that is open.
-	return outcome{[]entry{{Type: "form", Title: form.Title, FormName: form.Name}}, lang.Text("the devkit shows only the active form")}, nil
+	return outcome{[]entry{{Type: "form", Title: form.Title, FormName: form.Name}}, lang.Deferf("the devkit shows only the active form")}, nil
 }
 
 // diagnostics is empty if the active form cannot be read: the step has failed either way.
@@ -185,4 +188,4 @@ func (c *Client) diagnostics(ctx context.Context) json.RawMessage {
 
 var kindWords = lang.Words[string]{"field", "button", "table", "column", "group", "decoration"}
 
-func kindName(kind string) string { return kindWords.In(lang.Current(), kind) }
+func kindName(kind string) lang.Message { return kindWords.Defer(kind) }

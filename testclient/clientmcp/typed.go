@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 
-	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -134,5 +133,5 @@ func (c *Client) holderOf(ctx context.Context, typed string, captions []string) 
 	case len(holders) == 1:
 		return &holders[0], slowForm, nil
 	}
-	return nil, 0, &UnprovedError{doubtful[0].Title, typed, lang.Text("several fields hold this text, and the devkit does not say which has the focus")}
+	return nil, 0, unprovedf(doubtful[0].Title, typed, "several fields hold this text, and the devkit does not say which has the focus")
 }

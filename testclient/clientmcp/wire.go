@@ -51,7 +51,7 @@ func (c *Client) send(ctx context.Context, what string, request func(context.Con
 			return coded(code, text)
 		}
 	}
-	return fmt.Errorf("%w: %s: %s", ErrUnavailable, what, excerpt.Line(err.Error(), 400))
+	return lang.Errorf("%w: %s: %s", ErrUnavailable, what, excerpt.Line(err.Error(), 400))
 }
 
 func (c *Client) inSession(ctx context.Context, request func(context.Context, *mcp.ClientSession) error) error {
@@ -88,16 +88,16 @@ func coded(code, text string) error {
 	text = excerpt.Line(text, 600)
 	switch code {
 	case notReady:
-		return fmt.Errorf("%w: %s", ErrClientLost, text)
+		return lang.Errorf("%w: %s", ErrClientLost, text)
 	case actionDenied, actionFailed:
-		return &failure{message: text, code: code}
+		return &failure{message: lang.Deferf("%s", text), code: code}
 	case notFound, ambiguous:
-		f := &failure{message: text, code: code, lacks: testclient.LacksForm}
+		f := &failure{message: lang.Deferf("%s", text), code: code, lacks: testclient.LacksForm}
 		if strings.HasPrefix(text, "control") {
 			f.lacks = testclient.LacksElement
 		}
 		if code == ambiguous {
-			f.message += lang.Sprintf(": the devkit cannot tell two open copies of a form apart; close one, or %s", lang.Text(useBridge))
+			f.message = lang.Deferf("%s: the devkit cannot tell two open copies of a form apart; close one, or %s", text, lang.Deferf(useBridge))
 		}
 		return f
 	}
@@ -130,7 +130,7 @@ func (c *Client) call(ctx context.Context, tool string, args arguments, data any
 	case *answer.OK:
 		return nil
 	case answer.Error == notReady, tool == startTool:
-		return fmt.Errorf("%w: %s", ErrClientLost, excerpt.Line(text, 400))
+		return lang.Errorf("%w: %s", ErrClientLost, excerpt.Line(text, 400))
 	}
 	return malformed(tool, text)
 }
