@@ -132,7 +132,9 @@ func (c *cli) practiceTarget(t config.Target, vault *secret.Vault) (target.Targe
 	release := func() { _ = server.Close() } // it holds nothing but memory
 	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}, TestClient: t.TestClient}
 	base.User, base.Password = server.Credentials()
-	chosen, err := target.OneC{Name: "the practice base", Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser}.New(vault)
+	chosen, err := target.OneC{
+		Name: "the practice base", Title: lang.Text("the practice base"), Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser,
+	}.New(vault)
 	if err != nil {
 		release()
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -33,7 +32,7 @@ func (c Config) Environment(vault *secret.Vault) ([]string, error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 		value, err := vault.Setting(c.Env[name])
 		if err != nil {
-			return nil, fmt.Errorf("%s: env: %w", c.Path, err)
+			return nil, lang.Errorf("%s: env: %w", c.Path, err)
 		}
 		if value != c.Env[name] {
 			vault.Hide(value)

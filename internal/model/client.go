@@ -4,11 +4,11 @@ package model
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
+	"oko/internal/lang"
 	"oko/prompt"
 )
 
@@ -103,7 +103,7 @@ func (c *Client) Abandon(reason error) error {
 	if len(c.endpoints) == 0 {
 		return &UnavailableError{Causes: c.given}
 	}
-	c.notify(fmt.Sprintf("%v; going on with %s", blamed, c.endpoints[0].Model))
+	c.notify(lang.Sprintf("%v; going on with %s", blamed, c.endpoints[0].Model))
 	return nil
 }
 
@@ -125,7 +125,7 @@ func (c *Client) askWithRetries(ctx context.Context, e *endpoint, compose Compos
 			return Answer{}, endedBy(ctx, last)
 		case failed.remedy == shorten && !e.lean:
 			e.lean = true
-			c.notify(fmt.Sprintf("%v; leaving out past screenshots", e.blame(failed)))
+			c.notify(lang.Sprintf("%v; leaving out past screenshots", e.blame(failed)))
 			continue
 		case failed.remedy == dropTemperature && !e.wire.noTemperature:
 			e.wire.noTemperature = true
@@ -138,7 +138,7 @@ func (c *Client) askWithRetries(ctx context.Context, e *endpoint, compose Compos
 		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
 			return Answer{}, failed
 		}
-		c.notify(fmt.Sprintf("%v; trying again in %s", e.blame(failed), pause.Round(100*time.Millisecond)))
+		c.notify(lang.Sprintf("%v; trying again in %s", e.blame(failed), pause.Round(100*time.Millisecond)))
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"oko/internal/lang"
 	"oko/prompt"
 )
 
@@ -37,7 +38,7 @@ func newEndpoint(p Provider) *endpoint {
 	return &endpoint{Provider: p, wire: w, api: openai.NewClientWithConfig(config)}
 }
 
-func (e *endpoint) blame(err error) error { return fmt.Errorf("model %s: %w", e.Model, err) }
+func (e *endpoint) blame(err error) error { return lang.Errorf("model %s: %w", e.Model, err) }
 
 func (e *endpoint) send(ctx context.Context, messages []prompt.Message, usage *Usage) (Answer, *failure) {
 	timeout := cmp.Or(e.Timeout, defaultTimeout)
@@ -50,7 +51,7 @@ func (e *endpoint) send(ctx context.Context, messages []prompt.Message, usage *U
 		return Answer{}, classify(err, timeout)
 	}
 	if len(response.Choices) == 0 {
-		return Answer{}, &failure{remedy: retry, message: "the response has no choices"}
+		return Answer{}, &failure{remedy: retry, message: lang.Text("the response has no choices")}
 	}
 	choice := response.Choices[0]
 	answer := Answer{Provider: e.Provider, Text: textOf(choice.Message)}
@@ -67,7 +68,7 @@ func (e *endpoint) send(ctx context.Context, messages []prompt.Message, usage *U
 	case choice.Message.Refusal != "":
 		answer.Unusable = "the model refused: " + choice.Message.Refusal
 	case strings.TrimSpace(answer.Text) == "":
-		return Answer{}, &failure{remedy: retry, message: "the reply is empty"}
+		return Answer{}, &failure{remedy: retry, message: lang.Text("the reply is empty")}
 	}
 	return answer, nil
 }

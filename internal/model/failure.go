@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 )
 
 type remedy int
@@ -43,12 +44,12 @@ func classify(err error, timeout time.Duration) *failure {
 	case errors.As(err, &known):
 		return known
 	case errors.Is(err, context.DeadlineExceeded):
-		return &failure{remedy: retry, message: fmt.Sprintf("no answer in %s (the provider's `timeout:` in oko.yaml allows more)", timeout)}
+		return &failure{remedy: retry, message: lang.Sprintf("no answer in %s (the provider's `timeout:` in oko.yaml allows more)", timeout)}
 	case errors.As(err, &transport):
 		// The URL is left out: it may hold a key.
-		return &failure{remedy: retry, message: "the endpoint cannot be reached: " + transport.Err.Error()}
+		return &failure{remedy: retry, message: lang.Sprintf("the endpoint cannot be reached: %v", transport.Err)}
 	default:
-		return &failure{remedy: retry, message: "the response cannot be read: " + err.Error()}
+		return &failure{remedy: retry, message: lang.Sprintf("the response cannot be read: %v", err)}
 	}
 }
 
@@ -91,7 +92,7 @@ func refusal(response *http.Response, body []byte) *failure {
 func serverWords(body []byte) (words string, code int, isError bool) {
 	const limit = 1000
 	if !json.Valid(body) {
-		return cmp.Or(excerpt.Line(markup.ReplaceAllString(string(body), " "), limit), "an empty body"), 0, true
+		return cmp.Or(excerpt.Line(markup.ReplaceAllString(string(body), " "), limit), lang.Text("an empty body")), 0, true
 	}
 	var envelope struct {
 		Error json.RawMessage `json:"error"`

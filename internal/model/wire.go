@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"regexp"
 	"strconv"
+
+	"oko/internal/lang"
 )
 
 // MaxResponseBytes is the largest response body that is read.
@@ -49,7 +50,7 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if len(received) > MaxResponseBytes {
-		return nil, &failure{remedy: stop, message: fmt.Sprintf("the response is larger than the limit of %d MiB", MaxResponseBytes>>20)}
+		return nil, &failure{remedy: stop, message: lang.Sprintf("the response is larger than the limit of %d MiB", MaxResponseBytes>>20)}
 	}
 	if failed := refusal(response, received); failed != nil {
 		return nil, failed

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 )
 
@@ -60,25 +61,25 @@ var serverAndBase = regexp.MustCompile(`^.*[^\\/][\\/][^\\/]+$`)
 // Check reports all that is wrong with the entry, without repeating its values.
 func (b Base) Check() error {
 	var problems []error
-	report := func(wrong bool, message string) {
+	report := func(wrong bool, problem error) {
 		if wrong {
-			problems = append(problems, errors.New(message))
+			problems = append(problems, problem)
 		}
 	}
 	places := slices.DeleteFunc([]string{b.File, b.Server, b.Web}, func(place string) bool { return place == "" })
-	report(len(places) != 1, `give exactly one of "file", "server" and "web"`)
+	report(len(places) != 1, lang.Errorf(`give exactly one of "file", "server" and "web"`))
 	report(b.Server != "" && !serverAndBase.MatchString(b.Server),
-		`"server" must be host\base; in YAML, write it with no quotes or in single ones`)
-	report(b.Web != "" && !isWebAddress(b.Web), `"web" must be an http:// or https:// address`)
-	report(b.Web != "" && b.Client == Thick, "a web base opens only in the thin client")
-	report(b.Client != "" && b.Client != Thin && b.Client != Thick, `"client" must be thin or thick`)
-	report(b.Password != "" && b.User == "", `"password" needs a "user"`)
-	report(b.Bridge != nil && !isWebAddress(b.Bridge.URL), `the bridge's "url" must be an http:// or https:// address`)
-	report(b.TemporaryUser && b.Bridge == nil, `"temporaryUser" needs a "bridge", through which the user is created`)
-	report(!slices.Contains([]string{"", BridgeBackEnd, ClientMCP}, b.TestClient), `"testClient" must be bridge or clientmcp`)
-	report(b.TestClient == BridgeBackEnd && b.Bridge == nil, `the bridge back end needs a "bridge"`)
+		lang.Errorf(`"server" must be host\base; in YAML, write it with no quotes or in single ones`))
+	report(b.Web != "" && !isWebAddress(b.Web), lang.Errorf(`"web" must be an http:// or https:// address`))
+	report(b.Web != "" && b.Client == Thick, lang.Errorf("a web base opens only in the thin client"))
+	report(b.Client != "" && b.Client != Thin && b.Client != Thick, lang.Errorf(`"client" must be thin or thick`))
+	report(b.Password != "" && b.User == "", lang.Errorf(`"password" needs a "user"`))
+	report(b.Bridge != nil && !isWebAddress(b.Bridge.URL), lang.Errorf(`the bridge's "url" must be an http:// or https:// address`))
+	report(b.TemporaryUser && b.Bridge == nil, lang.Errorf(`"temporaryUser" needs a "bridge", through which the user is created`))
+	report(!slices.Contains([]string{"", BridgeBackEnd, ClientMCP}, b.TestClient), lang.Errorf(`"testClient" must be bridge or clientmcp`))
+	report(b.TestClient == BridgeBackEnd && b.Bridge == nil, lang.Errorf(`the bridge back end needs a "bridge"`))
 	for _, o := range parseOptions(b.Args, nil) {
-		report(o.is(ownSwitches...) || o.is("/C") && b.Bridge != nil && b.TestClient != ClientMCP, fmt.Sprintf(`remove %s from "args": Oko sets it`, o.name))
+		report(o.is(ownSwitches...) || o.is("/C") && b.Bridge != nil && b.TestClient != ClientMCP, lang.Errorf(`remove %s from "args": Oko sets it`, o.name))
 	}
 	return errors.Join(problems...)
 }
@@ -113,13 +114,13 @@ type source func() (bases []listed, places []string, err error)
 // Case is ignored. An empty databasesFile means the usual places.
 func FindBase(name string, configured map[string]Base, databasesFile string, h Host) (Base, error) {
 	if strings.TrimSpace(name) == "" {
-		return Base{}, errors.New("the name of the base is empty")
+		return Base{}, lang.Errorf("the name of the base is empty")
 	}
 	var known, looked []string
 	for _, list := range h.sources(configured, databasesFile) {
 		bases, places, err := list()
 		if err != nil {
-			return Base{}, fmt.Errorf("look for the base %q: %w", name, err)
+			return Base{}, lang.Errorf("look for the base %q: %w", name, err)
 		}
 		if matches := named(name, bases); len(matches) > 0 {
 			return h.onlyBase(name, matches)
@@ -129,7 +130,7 @@ func FindBase(name string, configured map[string]Base, databasesFile string, h H
 			known = append(known, entry.names...)
 		}
 	}
-	return Base{}, fmt.Errorf("no base is named %q (looked in %s)%s", name, strings.Join(looked, ", "), suggest(name, known))
+	return Base{}, lang.Errorf("no base is named %q (looked in %s)%s", name, strings.Join(looked, ", "), suggest(name, known))
 }
 
 // BaseNames lists the names that FindBase knows, passing over a list that cannot be read.
@@ -180,14 +181,14 @@ func (h Host) onlyBase(name string, matches []listed) (Base, error) {
 		if len(matches) > mostShown {
 			places = append(places, "…")
 		}
-		return Base{}, fmt.Errorf("%d bases are named %q: %s; rename one", len(matches), name, strings.Join(places, ", "))
+		return Base{}, lang.Errorf("%d bases are named %q: %s; rename one", len(matches), name, strings.Join(places, ", "))
 	}
 	base, err := matches[0].base, matches[0].err
 	if err == nil {
 		err = base.Check()
 	}
 	if err != nil {
-		return Base{}, fmt.Errorf("%s: the base %q: %w", matches[0].where, name, err)
+		return Base{}, lang.Errorf("%s: the base %q: %w", matches[0].where, name, err)
 	}
 	if base.File != "" {
 		base.File = h.resolve(h.WorkDir, base.File)
@@ -212,5 +213,5 @@ func suggest(name string, known []string) string {
 	if len(holding) == 0 {
 		return ""
 	}
-	return "; did you mean " + strings.Join(holding, " or ") + "?"
+	return lang.Sprintf("; did you mean %s?", strings.Join(holding, lang.Text(" or ")))
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/strictyaml"
 	"oko/internal/textfile"
 )
@@ -45,7 +46,7 @@ func (h Host) testDatabases(explicit string) ([]listed, []string, error) {
 	}
 	list := root.Get("databases")
 	if list == nil || list.Kind != strictyaml.List {
-		return nil, nil, fmt.Errorf(`%s: "databases" must be a list`, file)
+		return nil, nil, lang.Errorf(`%s: "databases" must be a list`, file)
 	}
 	var bases []listed
 	for _, node := range list.Items() {
@@ -96,7 +97,7 @@ func (d testDatabase) base() (base Base, err error) {
 	case d.Connection != "":
 		base, err = parseConnection(d.Connection)
 	default:
-		err = errors.New(`the entry needs "Srvr" and "Ref", or "IBConnectionString"`)
+		err = lang.Errorf(`the entry needs "Srvr" and "Ref", or "IBConnectionString"`)
 	}
 	if d.User != "" {
 		base.User, base.Password = d.User, d.Password
@@ -115,7 +116,7 @@ func readMapping(file string) (*strictyaml.Node, error) {
 	}
 	root, problems := strictyaml.Parse(file, text)
 	if len(problems) == 0 && (root == nil || root.Kind != strictyaml.Mapping) {
-		problems = append(problems, strictyaml.Problem{File: file, Message: "the file must hold a JSON object"})
+		problems = append(problems, strictyaml.Problem{File: file, Message: lang.Text("the file must hold a JSON object")})
 	}
 	return root, problems.Err()
 }

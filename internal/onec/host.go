@@ -4,7 +4,6 @@ package onec
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/textfile"
 )
 
@@ -108,7 +108,7 @@ func (h Host) starterPaths(key string) ([]string, error) {
 			continue
 		}
 		if err != nil {
-			return nil, fmt.Errorf("read the 1C launcher's settings: %w", err)
+			return nil, lang.Errorf("read the 1C launcher's settings: %w", err)
 		}
 		for line := range strings.Lines(string(text)) {
 			name, value, _ := strings.Cut(line, "=")

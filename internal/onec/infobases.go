@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/internal/textfile"
 )
 
@@ -23,7 +24,7 @@ func (h Host) infobases() (bases []listed, places []string, err error) {
 			continue
 		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("read a list of infobases: %w", err)
+			return nil, nil, lang.Errorf("read a list of infobases: %w", err)
 		}
 		entries, err := parseInfobaseList(file, string(text))
 		if err != nil {
@@ -66,7 +67,7 @@ func parseInfobaseList(file, text string) ([]listed, error) {
 		case isPair && len(sections) > 0:
 			sections[len(sections)-1].values[strings.ToLower(strings.TrimSpace(key))] = strings.TrimSpace(value)
 		default:
-			return nil, fmt.Errorf("%s:%d: the list of infobases is damaged: expected [a name], then Key=value lines", file, i+1)
+			return nil, lang.Errorf("%s:%d: the list of infobases is damaged: expected [a name], then Key=value lines", file, i+1)
 		}
 	}
 	var bases []listed
@@ -94,7 +95,7 @@ func (s section) base() (Base, error) {
 	}
 	words, closed := splitOutsideQuotes(s.values["additionalparameters"], " \t")
 	if !closed {
-		return Base{}, errors.New("AdditionalParameters has an unclosed quote")
+		return Base{}, lang.Errorf("AdditionalParameters has an unclosed quote")
 	}
 	for i, word := range words {
 		words[i] = unquoteArgument(word)
@@ -108,7 +109,7 @@ func (s section) base() (Base, error) {
 func parseConnection(text string) (Base, error) {
 	pairs, closed := splitOutsideQuotes(text, ";")
 	if !closed {
-		return Base{}, errors.New("the connection string has an unclosed quote")
+		return Base{}, lang.Errorf("the connection string has an unclosed quote")
 	}
 	values := map[string]string{}
 	for _, pair := range pairs {
@@ -120,7 +121,7 @@ func parseConnection(text string) (Base, error) {
 		base.Server = values["srvr"] + `\` + values["ref"]
 	}
 	if base.File+base.Server+base.Web == "" {
-		return base, errors.New("the connection string needs File=, or Srvr= and Ref=, or ws=")
+		return base, lang.Errorf("the connection string needs File=, or Srvr= and Ref=, or ws=")
 	}
 	return base, nil
 }

@@ -2,7 +2,6 @@ package onec
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -10,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"oko/internal/lang"
 	"oko/testclient/bridge"
 )
 
@@ -77,10 +77,10 @@ func newPlan(run Run) Plan {
 
 func (p Plan) checkJob() error {
 	if !safeJobID.MatchString(p.JobID) {
-		return fmt.Errorf("the job id %q must be made of Latin letters, digits, dots, - and _", p.JobID)
+		return lang.Errorf("the job id %q must be made of Latin letters, digits, dots, - and _", p.JobID)
 	}
 	if p.Port < 1 || p.Port > 65535 {
-		return fmt.Errorf("the TestClient port %d is not between 1 and 65535", p.Port)
+		return lang.Errorf("the TestClient port %d is not between 1 and 65535", p.Port)
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (b Base) Plan(platform Platform, run Run) (Plan, error) {
 		return Plan{}, err
 	}
 	if run.ClientUser != "" && b.Bridge == nil {
-		return Plan{}, errors.New("a temporary user is created through the bridge, and this base has none")
+		return Plan{}, lang.Errorf("a temporary user is created through the bridge, and this base has none")
 	}
 	plan := newPlan(run)
 	plan.StartupTimeout, plan.ManagerStartupTimeout = baseStartupTimeout, baseStartupTimeout

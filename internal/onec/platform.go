@@ -2,7 +2,6 @@ package onec
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 // Platform is an installed client of 1C:Enterprise.
@@ -29,7 +30,7 @@ var (
 func FindPlatform(wanted, client string, h Host) (Platform, error) {
 	programs, known := map[string][]string{"": {"1cv8c", "1cv8"}, Thin: {"1cv8c"}, Thick: {"1cv8"}}[client]
 	if !known {
-		return Platform{}, fmt.Errorf("the client must be thin or thick, not %q", client)
+		return Platform{}, lang.Errorf("the client must be thin or thick, not %q", client)
 	}
 	if wanted != "" && !versionPrefix.MatchString(wanted) {
 		return h.platformAt(h.resolve(h.WorkDir, wanted), programs)
@@ -43,18 +44,18 @@ func FindPlatform(wanted, client string, h Host) (Platform, error) {
 
 func (h Host) platformAt(path string, programs []string) (Platform, error) {
 	if name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe"); name == "1cestart" || name == "1cv8s" {
-		return Platform{}, fmt.Errorf("%s is a launcher, and Oko would lose the client that it starts; name 1cv8c or 1cv8, or a version", path)
+		return Platform{}, lang.Errorf("%s is a launcher, and Oko would lose the client that it starts; name 1cv8c or 1cv8, or a version", path)
 	}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return Platform{}, fmt.Errorf("the platform %s does not exist; give a version such as 8.3.27, a folder or an executable", path)
+		return Platform{}, lang.Errorf("the platform %s does not exist; give a version such as 8.3.27, a folder or an executable", path)
 	case err != nil:
-		return Platform{}, fmt.Errorf("find the platform: %w", err)
+		return Platform{}, lang.Errorf("find the platform: %w", err)
 	case info.IsDir():
 		return h.newest("", []string{path}, programs)
 	case !h.canRun(path):
-		return Platform{}, fmt.Errorf("the platform %s is not an executable file", path)
+		return Platform{}, lang.Errorf("the platform %s is not an executable file", path)
 	}
 	return Platform{path, versionOf(path)}, nil
 }
@@ -68,17 +69,17 @@ func (h Host) newest(wanted string, roots, programs []string) (Platform, error) 
 			return platform, nil
 		}
 		if platform.Version == "" {
-			versions = append(versions, platform.Executable+" (version unknown)")
+			versions = append(versions, lang.Sprintf("%s (version unknown)", platform.Executable))
 		} else {
 			versions = append(versions, platform.Version)
 		}
 	}
 	program := strings.Join(programs, " or ")
 	if len(installed) == 0 {
-		return Platform{}, fmt.Errorf(`1C:Enterprise was not found: no %s under %s; install it, or set "platform" to its folder`,
+		return Platform{}, lang.Errorf(`1C:Enterprise was not found: no %s under %s; install it, or set "platform" to its folder`,
 			program, strings.Join(roots, ", "))
 	}
-	return Platform{}, fmt.Errorf("no %s of version %s is installed; found %s", program, wanted, strings.Join(slices.Compact(versions), ", "))
+	return Platform{}, lang.Errorf("no %s of version %s is installed; found %s", program, wanted, strings.Join(slices.Compact(versions), ", "))
 }
 
 // installed lists the programs under the roots, the newest first.

@@ -1,6 +1,10 @@
 package onec
 
-import "slices"
+import (
+	"slices"
+
+	"oko/internal/lang"
+)
 
 // StartupProblem is a known reason why a client does not reach its main window.
 type StartupProblem struct {
@@ -18,14 +22,15 @@ const (
 )
 
 var startupMessages = []struct {
-	name, hint string
-	phrases    []string
+	name    string
+	hint    lang.Message
+	phrases []string
 	// overForms says that the dialog may open over a working main window.
 	overForms bool
 }{
 	{
 		name: "no-licence",
-		hint: "free a licence or install one; the client, the test manager and the bridge may each need their own",
+		hint: lang.Deferf("free a licence or install one; the client, the test manager and the bridge may each need their own"),
 		phrases: []string{
 			"Не обнаружено свободной лицензии", "Не найдена лицензия", "Не обнаружена лицензия для использования программы",
 			"Не обнаружен ключ защиты программы", "There are no free licenses", "License not found",
@@ -33,7 +38,7 @@ var startupMessages = []struct {
 	},
 	{
 		name: "wrong-password",
-		hint: `check the base's "user" and "password"`,
+		hint: lang.Deferf(`check the base's "user" and "password"`),
 		phrases: []string{
 			"Идентификация пользователя не выполнена", "Неправильное имя пользователя или пароль", "Неверное имя пользователя или пароль",
 			"Неправильное имя или пароль пользователя", "User identification failed", "User authentication failed", "Invalid user name or password",
@@ -41,12 +46,12 @@ var startupMessages = []struct {
 	},
 	{
 		name:    loginRequired,
-		hint:    loginHint,
+		hint:    lang.Deferf(loginHint),
 		phrases: []string{"Пользователь ИБ не идентифицирован", "Infobase user is not authenticated"},
 	},
 	{
 		name: "no-such-base",
-		hint: "check the base's address, and that this account can reach it",
+		hint: lang.Deferf("check the base's address, and that this account can reach it"),
 		phrases: []string{
 			"Информационная база не обнаружена", "Информационная база не найдена", "Отсутствует файл базы данных",
 			"Файл базы данных не обнаружен", "Infobase not found", "Infobase is not found", "Database file is missing",
@@ -54,7 +59,7 @@ var startupMessages = []struct {
 	},
 	{
 		name: "version-mismatch",
-		hint: `set the base's "platform" to the server's exact version`,
+		hint: lang.Deferf(`set the base's "platform" to the server's exact version`),
 		phrases: []string{
 			"Несоответствие версий клиента и сервера", "Различаются версии клиента и сервера",
 			"Client and server version mismatch", "Client and server versions do not match", "Client and server versions differ",
@@ -62,7 +67,7 @@ var startupMessages = []struct {
 	},
 	{
 		name:      "security-warning",
-		hint:      "in the test base, turn off unsafe action protection for this user and for the bridge's extension",
+		hint:      lang.Deferf("in the test base, turn off unsafe action protection for this user and for the bridge's extension"),
 		phrases:   []string{"Предупреждение безопасности", "Security warning"},
 		overForms: true,
 	},
@@ -89,7 +94,7 @@ func RecogniseStartup(lines []string) (StartupProblem, bool) {
 			continue
 		}
 		if found, ok := text.find(message.phrases); ok {
-			return StartupProblem{message.name, found, message.hint}, true
+			return StartupProblem{message.name, found, message.hint.In(lang.Current())}, true
 		}
 	}
 	if _, inMainWindow := text.find(mainWindow); working || inMainWindow || len(text.words) > maxLoginWords {
@@ -100,5 +105,5 @@ func RecogniseStartup(lines []string) (StartupProblem, bool) {
 			return StartupProblem{}, false
 		}
 	}
-	return StartupProblem{loginRequired, text.quote(0, len(lines)-1), loginHint}, true
+	return StartupProblem{loginRequired, text.quote(0, len(lines)-1), lang.Text(loginHint)}, true
 }

@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
+	"oko/internal/lang"
 	"oko/testclient/bridge"
 )
 
@@ -82,14 +82,14 @@ type TemporaryUser struct {
 // Create records a user from WithTemporaryUsers in the ledger, and then creates it with every role.
 func (u Users) Create(ctx context.Context, name, password string) (*TemporaryUser, error) {
 	if !temporaryName.MatchString(name) || password == "" {
-		return nil, errors.New("create a temporary user: the login must come from WithTemporaryUsers")
+		return nil, lang.Errorf("create a temporary user: the login must come from WithTemporaryUsers")
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	entry, err := u.record(name)
 	if err != nil {
-		return nil, fmt.Errorf("record a temporary user: %w", err)
+		return nil, lang.Errorf("record a temporary user: %w", err)
 	}
 	err = runScript(ctx, u.Bridge, createUserScript, "created", name, password)
 	if err == nil {
@@ -103,11 +103,11 @@ func (u Users) Create(ctx context.Context, name, password string) (*TemporaryUse
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), removalDeadline)
 		defer cancel()
 		if runScript(cleanup, u.Bridge, removeUserScript, "absent", name) != nil {
-			err = fmt.Errorf("%w; if the user was made after all, the next run removes it", err)
+			err = lang.Errorf("%w; if the user was made after all, the next run removes it", err)
 		}
 		entry.release()
 	}
-	return nil, fmt.Errorf("create a temporary user: %w", err)
+	return nil, lang.Errorf("create a temporary user: %w", err)
 }
 
 // Remove deletes the user, with retries and its own deadline, even if ctx is already cancelled. After a
@@ -126,12 +126,12 @@ func (t *TemporaryUser) Remove(ctx context.Context) error {
 func (u Users) Sweep(ctx context.Context) (removed int, err error) {
 	names, err := u.recordedNames()
 	if err != nil {
-		return 0, fmt.Errorf("read the ledger of temporary users: %w", err)
+		return 0, lang.Errorf("read the ledger of temporary users: %w", err)
 	}
 	for _, name := range names {
 		entry, err := u.claim(name)
 		if err != nil {
-			return removed, fmt.Errorf("read the ledger of temporary users: %w", err)
+			return removed, lang.Errorf("read the ledger of temporary users: %w", err)
 		}
 		if entry == nil {
 			continue
@@ -152,7 +152,7 @@ func remove(ctx context.Context, service Commander, entry *record) error {
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(removalPause)), backoff.WithMaxTries(removalTries))
 	if err != nil {
 		entry.release()
-		return fmt.Errorf("a temporary user with every role is still in the base; the next run tries again, "+
+		return lang.Errorf("a temporary user with every role is still in the base; the next run tries again, "+
 			"or delete the oko_… users in Designer and the record %s: %w", entry.file.Name(), err)
 	}
 	entry.erase()
@@ -174,7 +174,7 @@ func runScript(ctx context.Context, service Commander, code, want string, params
 		Result string `json:"result"`
 	}
 	if json.Unmarshal(response, &answer) != nil || answer.Result != want {
-		return fmt.Errorf("the bridge did not confirm that the user is %s", want)
+		return lang.Errorf("the bridge did not confirm that the user is %s", want)
 	}
 	return nil
 }

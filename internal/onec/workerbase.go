@@ -1,10 +1,11 @@
 package onec
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"oko/internal/lang"
 )
 
 const executableVariable = "CODEX_1C_EXECUTABLE"
@@ -31,12 +32,12 @@ func (w *Worker) PlanFor(b Base, platform Platform, run Run, lookup LookupEnv) (
 	// A variable left over in the environment must not send the run to another base than the one named.
 	switch {
 	case !w.reads(placeVariables...):
-		return Plan{}, fmt.Errorf("%s: the file names its own base; leave --base out, or take the address from one of %s",
+		return Plan{}, lang.Errorf("%s: the file names its own base; leave --base out, or take the address from one of %s",
 			w.path, strings.Join(placeVariables, ", "))
 	case b.Server == "" && w.reads(serverVariables...):
-		return Plan{}, fmt.Errorf("%s: the file is for a server base, and the chosen base is not one", w.path)
+		return Plan{}, lang.Errorf("%s: the file is for a server base, and the chosen base is not one", w.path)
 	case b.Bridge == nil && w.reads(bridgeVariables...):
-		return Plan{}, fmt.Errorf("%s: the file takes the bridge's address from the base, and the chosen base has none", w.path)
+		return Plan{}, lang.Errorf("%s: the file takes the bridge's address from the base, and the chosen base has none", w.path)
 	}
 	variables := b.variables()
 	if platform.Executable != "" {

@@ -3,12 +3,12 @@ package onec
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"oko/internal/lang"
 	"oko/testclient/bridge"
 )
 
@@ -16,7 +16,7 @@ import (
 func (w *Worker) Plan(run Run, lookup LookupEnv) (Plan, error) {
 	plan, err := w.plan(run, lookup)
 	if err != nil {
-		return Plan{}, fmt.Errorf("%s: %w", w.path, err)
+		return Plan{}, lang.Errorf("%s: %w", w.path, err)
 	}
 	return plan, nil
 }
@@ -46,7 +46,7 @@ func (w *Worker) plan(run Run, lookup LookupEnv) (Plan, error) {
 		return Plan{}, err
 	}
 	if run.ClientUser != "" && values.fill(f.TargetURL) == "" && client.place() != manager.place() {
-		return Plan{}, errors.New(`the client and the manager use different bases: set "targetBridgeBaseUrl", so that the client's temporary user is created in its own`)
+		return Plan{}, lang.Errorf(`the client and the manager use different bases: set "targetBridgeBaseUrl", so that the client's temporary user is created in its own`)
 	}
 	plan.Client = client.finished(run.ClientUser, run.ClientPassword, plan.ClientLog)
 	plan.Manager = manager.finished(run.ManagerUser, run.ManagerPassword, plan.ManagerLog)
@@ -102,7 +102,7 @@ func (w *Worker) values(run Run, plan Plan, lookup LookupEnv) (placeholderValues
 	}
 	if len(unset) > 0 {
 		slices.Sort(unset)
-		return nil, fmt.Errorf("these environment variables are not set: %s", strings.Join(slices.Compact(unset), ", "))
+		return nil, lang.Errorf("these environment variables are not set: %s", strings.Join(slices.Compact(unset), ", "))
 	}
 	return values, nil
 }
@@ -138,9 +138,9 @@ func (w *Worker) endpoints(values placeholderValues) (jobs, target *bridge.Endpo
 	}
 	switch {
 	case !isWebAddress(jobs.URL):
-		err = errors.New(`"bridgeBaseUrl", once filled in, is not an http:// or https:// address`)
+		err = lang.Errorf(`"bridgeBaseUrl", once filled in, is not an http:// or https:// address`)
 	case !isWebAddress(target.URL):
-		err = errors.New(`"targetBridgeBaseUrl", once filled in, is not an http:// or https:// address`)
+		err = lang.Errorf(`"targetBridgeBaseUrl", once filled in, is not an http:// or https:// address`)
 	}
 	return jobs, target, err
 }
@@ -163,12 +163,12 @@ func (w *Worker) command(key string, templates []string, values placeholderValue
 		}
 	}
 	if args[0] == "" {
-		return command{}, fmt.Errorf("the program of %q is empty once filled in", key)
+		return command{}, lang.Errorf("the program of %q is empty once filled in", key)
 	}
 	list := parseOptions(args[1:], w.file.SecretFlags)
 	for _, o := range list {
 		if o.is(connectionSwitches...) && o.empty() {
-			return command{}, fmt.Errorf("%s in %q has no value once filled in", o.name, key)
+			return command{}, lang.Errorf("%s in %q has no value once filled in", o.name, key)
 		}
 	}
 	if w.file.SuppressStartupUI {

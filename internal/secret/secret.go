@@ -5,10 +5,11 @@ package secret
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"sync"
+
+	"oko/internal/lang"
 )
 
 var (
@@ -66,17 +67,17 @@ func (v *Vault) Admit(texts ...string) error {
 	for _, text := range texts {
 		for _, written := range opening.FindAllString(text, -1) {
 			if !placeholder.MatchString(written) {
-				problems = append(problems, fmt.Errorf("%s is not a placeholder: write ${env:NAME}, with Latin letters, digits and _", written))
+				problems = append(problems, lang.Errorf("%s is not a placeholder: write ${env:NAME}, with Latin letters, digits and _", written))
 			}
 		}
 		for _, name := range Names(text) {
 			if v.permits != nil && !v.permits(name) {
-				problems = append(problems, fmt.Errorf("${env:%s} is not among the secrets that this caller may use", name))
+				problems = append(problems, lang.Errorf("${env:%s} is not among the secrets that this caller may use", name))
 				continue
 			}
 			value, set := v.lookup(name)
 			if !set {
-				problems = append(problems, fmt.Errorf("${env:%s}: the environment variable %s is not set", name, name))
+				problems = append(problems, lang.Errorf("${env:%s}: the environment variable %s is not set", name, name))
 				continue
 			}
 			v.mu.Lock()
@@ -96,7 +97,7 @@ func (v *Vault) Fill(text string) (string, error) {
 	filled := placeholder.ReplaceAllStringFunc(text, func(written string) string {
 		value, ok := v.admitted[Names(written)[0]]
 		if !ok {
-			err = fmt.Errorf("%s is not one of this run's placeholders", written)
+			err = lang.Errorf("%s is not one of this run's placeholders", written)
 		}
 		return value
 	})

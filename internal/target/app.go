@@ -3,13 +3,13 @@ package target
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"strings"
 	"time"
 
 	"oko/desktop"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/secret"
 	"oko/perception"
 	"oko/testclient/bridge"
@@ -30,7 +30,7 @@ func App(command string, vault *secret.Vault) (Target, error) {
 		return nil, err
 	}
 	if len(words) == 0 {
-		return nil, errors.New("--app names no program")
+		return nil, lang.Errorf("--app names no program")
 	}
 	return app{words}, vault.Admit(command)
 }
@@ -45,7 +45,7 @@ func (a app) Check() error { return findProgram(a.words[0]) }
 
 func findProgram(name string) error {
 	if _, err := exec.LookPath(name); err != nil {
-		return fmt.Errorf("cannot start the program %s: %w", name, errors.Unwrap(err))
+		return lang.Errorf("cannot start the program %s: %w", name, errors.Unwrap(err))
 	}
 	return nil
 }

@@ -3,13 +3,13 @@ package target
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 	"strconv"
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/semantic"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -28,7 +28,7 @@ func (c *client) attachDevkit(ctx context.Context) error {
 	}
 	devkit := clientmcp.New(clientmcp.Options{
 		URL: c.plan.ManagerURL, Port: c.plan.Port, Screen: sight{c.Session}, Same: semantic.SameValue,
-		Progress: func(step scenarios.Step) { c.o.Journal.Within(step.String()) },
+		Progress: func(step scenarios.Step) { c.o.Journal.Within(step.In(lang.Current())) },
 	})
 	c.TestClient, c.Forms = devkit, devkitForms{devkit}
 	c.connect = func(ctx context.Context) error { return c.connectDevkit(ctx, devkit, manager) }
@@ -124,7 +124,7 @@ func (d devkitForms) Describe(ctx context.Context) (semantic.Form, error) {
 func (d devkitForms) CompleteTyped(ctx context.Context, text string, captions []string) (semantic.Typed, error) {
 	field, result, err := d.Client.CompleteTyped(ctx, text, captions)
 	if err != nil {
-		return semantic.Typed{}, fmt.Errorf("after typing: %w", err)
+		return semantic.Typed{}, lang.Errorf("after typing: %w", err)
 	}
 	if field == nil {
 		return semantic.Typed{Outcome: semantic.Plain}, nil

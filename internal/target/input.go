@@ -2,11 +2,11 @@ package target
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"oko/desktop"
+	"oko/internal/lang"
 	"oko/perception"
 	"oko/scenarios"
 	"oko/testclient/bridge"
@@ -34,7 +34,7 @@ func (c *client) serveInput(ctx context.Context, request bridge.InputRequest) er
 		err = c.awaitTitle(ctx, request.Title)
 	default:
 		// Pixels do not show which row or field has the focus, and the manager has tried the keys already.
-		return fmt.Errorf("the input request %s cannot be served by sight", request.Action)
+		return lang.Errorf("the input request %s cannot be served by sight", request.Action)
 	}
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (c *client) clickCaption(ctx context.Context, caption string) error {
 		return err
 	}
 	if element.Covered {
-		return fmt.Errorf("«%s» is behind a dialog", caption)
+		return lang.Errorf("«%s» is behind a dialog", caption)
 	}
 	return c.Desktop.Click(ctx, element.Point, desktop.Left, 1)
 }
@@ -63,7 +63,7 @@ func (c *client) awaitTitle(ctx context.Context, title string) error {
 	for {
 		frame, _, err := perception.Settle(ctx, c.Desktop, perception.Settling{})
 		if err != nil {
-			return fmt.Errorf("the screen shows no form titled «%s»: %w", title, err)
+			return lang.Errorf("the screen shows no form titled «%s»: %w", title, err)
 		}
 		scene, err := c.o.Reader.Scan(ctx, frame)
 		if err != nil || slices.ContainsFunc(scene.Dialogs, func(d perception.Dialog) bool { return perception.SameText(d.Title, title) }) ||

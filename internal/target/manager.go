@@ -11,6 +11,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/report"
 	"oko/internal/semantic"
@@ -100,7 +101,7 @@ func (c *client) attach(ctx context.Context, jobs, server *bridge.Service) error
 }
 
 func (c *client) progress(p bridge.Progress) {
-	c.o.Journal.Within(p.Step.String())
+	c.o.Journal.Within(p.Step.In(lang.Current()))
 }
 
 // restart replaces a client that has accepted its own offer to restart.
@@ -153,7 +154,7 @@ func (c *client) explain(ctx context.Context, err error) error {
 	}
 	switch {
 	case errors.Is(err, bridge.ErrManagerNotStarted):
-		if problem := c.problemOn(ctx, c.managers.lastScreen, "the test manager"); problem != nil {
+		if problem := c.problemOn(ctx, c.managers.lastScreen, lang.Text("the test manager")); problem != nil {
 			return problem
 		}
 		return verdict.Errorf(verdict.Broken, "ManagerStartupTimeout", "%v", err)

@@ -11,6 +11,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/secret"
 	"oko/testclient/bridge"
@@ -18,10 +19,11 @@ import (
 
 // OneC describes a 1C target. Base, Worker or both are set.
 type OneC struct {
-	Name   string
-	Base   *onec.Base
-	Worker *onec.Worker
-	Host   onec.Host
+	// Name identifies the target in results, in every language. Title, if set, is what a person is told instead.
+	Name, Title string
+	Base        *onec.Base
+	Worker      *onec.Worker
+	Host        onec.Host
 	// TemporaryUsers has each run log in as users made for it.
 	TemporaryUsers bool
 }
@@ -40,7 +42,7 @@ type oneC struct {
 func (c OneC) New(vault *secret.Vault) (Target, error) {
 	t := &oneC{OneC: c}
 	if c.Worker != nil && UsesDevkit(t) {
-		return nil, errors.New("a worker file starts the bridge back end; leave it out for clientmcp")
+		return nil, lang.Errorf("a worker file starts the bridge back end; leave it out for clientmcp")
 	}
 	if c.Base != nil && (c.Worker == nil || c.Worker.NeedsPlatform(c.Host.LookupEnv)) {
 		if t.platform, t.missing = onec.FindPlatform(c.Base.Platform, c.Base.Client, c.Host); t.missing != nil {
@@ -55,7 +57,7 @@ func (c OneC) New(vault *secret.Vault) (Target, error) {
 	t.TemporaryUsers = c.TemporaryUsers || c.Base != nil && c.Base.TemporaryUser
 	if t.trial.Jobs == nil {
 		if t.TemporaryUsers {
-			return nil, errors.New("a temporary user is made through the bridge, and this base has none")
+			return nil, lang.Errorf("a temporary user is made through the bridge, and this base has none")
 		}
 		return t, nil
 	}
@@ -123,7 +125,7 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 		}
 	}
 
-	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", t.Name, s.place())
+	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", cmp.Or(t.Title, t.Name), s.place())
 	if s.Desktop, err = s.startDesktop(ctx, s.o.Desktop); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"oko/desktop"
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/secret"
 	"oko/internal/verdict"
@@ -146,9 +147,9 @@ func (s *Session) startDesktop(ctx context.Context, o desktop.Options) (*desktop
 
 func (s *Session) place() string {
 	if s.o.Desktop.Mode == desktop.Current {
-		return "your desktop; " + desktop.StopKey + " stops the run"
+		return lang.Sprintf("your desktop; %s stops the run", desktop.StopKey)
 	}
-	return "a hidden desktop"
+	return lang.Text("a hidden desktop")
 }
 
 // launch starts the application and follows it to its end.
@@ -181,7 +182,7 @@ func (s *Session) follow(process *desktop.Process) {
 
 func lastWords(output string) string {
 	if words := excerpt.Line(excerpt.Tail(output, 800), 801); words != "" {
-		return "; it printed: " + words
+		return lang.Sprintf("; it printed: %s", words)
 	}
 	return ""
 }
@@ -271,7 +272,7 @@ func (s *Session) awaitStart(ctx context.Context, limit time.Duration, wait func
 		return ctx.Err()
 	case ctx.Err() != nil:
 		return verdict.Errorf(verdict.Broken, "StartupTimeout", "the application %s in %s%s",
-			map[bool]string{false: "showed no window", true: "was not ready"}[s.OneC], time.Since(began).Round(time.Second), lastWords(s.process.Output()))
+			map[bool]string{false: lang.Text("showed no window"), true: lang.Text("was not ready")}[s.OneC], time.Since(began).Round(time.Second), lastWords(s.process.Output()))
 	case living.Err() != nil:
 		return verdict.Errorf(verdict.Broken, "StartupFailure", "the application ended with %s before it showed a window%s", s.process.Exit(), lastWords(s.process.Output()))
 	}

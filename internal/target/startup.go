@@ -10,6 +10,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/onec"
 	"oko/internal/verdict"
 	"oko/perception"
@@ -88,7 +89,7 @@ func (c *client) watchStartup(ctx context.Context) error {
 		if managerFrame, err = c.managers.desktop.Capture(managerFrame); err != nil && !errors.As(err, new(*desktop.CaptureError)) {
 			return err
 		}
-		if problem := c.problemOn(ctx, managerFrame, "the test manager"); problem != nil {
+		if problem := c.problemOn(ctx, managerFrame, lang.Text("the test manager")); problem != nil {
 			return problem
 		}
 	}

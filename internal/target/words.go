@@ -1,10 +1,11 @@
 package target
 
 import (
-	"errors"
 	"os"
 	"strings"
 	"unicode"
+
+	"oko/internal/lang"
 )
 
 // splitWords splits a command at spaces, outside quotes. No other character is special: shell libraries
@@ -37,7 +38,7 @@ func splitWords(command string) ([]string, error) {
 		started = true
 	}
 	if quote != 0 {
-		return nil, errors.New("the command of --app has a quote that is not closed")
+		return nil, lang.Errorf("the command of --app has a quote that is not closed")
 	}
 	if started {
 		words = append(words, word.String())
