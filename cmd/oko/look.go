@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -95,7 +94,7 @@ func parseFinds(finds []string) (queries []perception.Query, err error) {
 		}
 		role, err := perception.ParseRole(name)
 		if err != nil {
-			return nil, fmt.Errorf("--find %q: %w", find, err)
+			return nil, lang.Errorf("--find %q: %w", find, err)
 		}
 		queries = append(queries, perception.Query{Roles: []perception.Role{role}, Caption: caption})
 	}
@@ -189,7 +188,7 @@ func (c *cli) printSeen(value any) error {
 }
 
 func (c *cli) printElement(number int, e perception.Element) {
-	line := e.String()
+	line := e.In(lang.Current())
 	for _, note := range []struct {
 		holds bool
 		text  string

@@ -141,11 +141,11 @@ func (f fence) Admit(ctx context.Context, step scenarios.Step, frame *image.RGBA
 			why = writes
 		}
 		if why != "" {
-			return &executor.RefusedError{Reason: lang.Sprintf("«%s» %s", caption, reasons[why])}
+			return executor.Refusef("«%s» %s", caption, reasons[why])
 		}
 	}
 	if keys, _ := scenarios.ParseChord(step.Key); slices.Contains(forbiddenChords, strings.Join(keys, "+")) {
-		return &executor.RefusedError{Reason: lang.Sprintf("the key %s quits, prints or opens help", step.Key)}
+		return executor.Refusef("the key %s quits, prints or opens help", step.Key)
 	}
 	if err := guard.New(f.work.Reader, f.risk).Admit(ctx, step, frame); err != nil {
 		return err

@@ -87,7 +87,7 @@ func (h *healer) weigh(ctx context.Context, app Application, l loss, inputs []ex
 func (h *healer) ask(ctx context.Context, app Application, l loss) ([]executor.Evidence, error) {
 	text, err := prompt.Healing(prompt.Loss{
 		Task: l.scenario.Task, Done: l.scenario.Steps[:l.index], Step: l.step(), Field: l.ofField(),
-		Reason: h.Vault.MaskReading(l.failure.Evidence.Failure.Error()), Refused: h.notes[l.index],
+		Reason: h.Vault.MaskReading(lang.English.Sprintf("%v", l.failure.Evidence.Failure)), Refused: h.notes[l.index],
 	})
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (h *healer) ask(ctx context.Context, app Application, l loss) ([]executor.E
 	case known && ended.Type == "StepLimit":
 		return nil, h.mayAsk(l.index)
 	case known && ended.Status == verdict.Failed && ctx.Err() == nil:
-		return nil, stop("no repair of step %d was found: %s", l.index+1, ended.Message)
+		return nil, stop("no repair of step %d was found: %s", l.index+1, ended)
 	}
 	return inputs, err
 }

@@ -71,7 +71,7 @@ func (h *healer) search(ctx context.Context) error {
 		err := h.play(ctx, app, scenario)
 		if why, ok := errors.AsType[*reason](err); ok {
 			ended = why
-			return verdict.Errorf(verdict.Failed, "NotHealed", "%s", h.Vault.MaskReading(why.Error()))
+			return verdict.Errorf(verdict.Failed, "NotHealed", "%s", lang.Filtered(h.Vault.MaskReading, why))
 		}
 		return err
 	}})
@@ -180,10 +180,10 @@ func (h *healer) failed(err error) error {
 	case errors.As(err, new(*reason)), ended.Status == verdict.Interrupted:
 		return err
 	case len(h.repairs) == 0, ended.Status != verdict.Failed:
-		return stop("healing's own run ended otherwise: %s", ended.Message)
+		return stop("healing's own run ended otherwise: %s", ended)
 	}
 	last := h.repairs[len(h.repairs)-1]
-	why := &reason{failsReplay, lang.Deferf("with the repair, the scenario still fails: %s", ended.Message)}
+	why := &reason{failsReplay, lang.Deferf("with the repair, the scenario still fails: %s", ended)}
 	h.refuse(last.Index, why)
 	failure, atStep := errors.AsType[*replay.Failure](err)
 	if !last.guessed || atStep && failure.Dialog != nil || !atStep && ended.Type != "ScenarioFailure" && ended.Type != "ApplicationExit" {

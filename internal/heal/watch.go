@@ -37,7 +37,7 @@ func (w *watch) Admit(ctx context.Context, step scenarios.Step, frame *image.RGB
 	}
 	if why, ok := errors.AsType[*reason](err); ok {
 		w.refused(why)
-		return &executor.RefusedError{Reason: why.Error()}
+		return executor.Refusef("%v", why)
 	}
 	return err
 }

@@ -44,7 +44,7 @@ func (q *Queue) Open(c *Caller, r Opening) (*Session, error) {
 		return nil, q.masked(err)
 	}
 	s := &Session{q: q, task: r.Task, calls: make(chan call)}
-	o.works = []work{{name: cmp.Or(r.Task, "a session on "+o.target.Name), run: s.run}}
+	o.works = []work{{name: cmp.Or(r.Task, lang.Sprintf("a session on %s", o.target.Name)), run: s.run}}
 
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -2,11 +2,11 @@
 package journal
 
 import (
-	"fmt"
 	"image"
 	"sync"
 	"time"
 
+	"oko/internal/lang"
 	"oko/internal/secret"
 	"oko/scenarios"
 )
@@ -102,10 +102,10 @@ func (j *Journal) beat() {
 			j.mu.Lock()
 			e := j.activity
 			if j.part != "" {
-				e.Message += "; TestClient is at: " + j.part
+				e.Message += lang.Sprintf("; TestClient is at: %s", j.part)
 			}
 			age := int(time.Since(e.At).Seconds())
-			j.emit(Event{Stage: Waiting, Message: fmt.Sprintf("%s (%d s)", e.Message, age), CurrentStep: e.CurrentStep, Step: e.Step, StepElapsedSeconds: age})
+			j.emit(Event{Stage: Waiting, Message: lang.Sprintf("%s (%d s)", e.Message, age), CurrentStep: e.CurrentStep, Step: e.Step, StepElapsedSeconds: age})
 			j.mu.Unlock()
 		}
 	}
@@ -129,14 +129,14 @@ func (j *Journal) emit(e Event) {
 func (j *Journal) Notef(stage Stage, format string, args ...any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.emit(Event{Stage: stage, Message: fmt.Sprintf(format, args...)})
+	j.emit(Event{Stage: stage, Message: lang.Sprintf(format, args...)})
 }
 
 // Doingf reports the start of something that takes time. The heartbeat names it until the next one.
 func (j *Journal) Doingf(stage Stage, format string, args ...any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.emit(Event{Stage: stage, Message: fmt.Sprintf(format, args...), Activity: true})
+	j.emit(Event{Stage: stage, Message: lang.Sprintf(format, args...), Activity: true})
 }
 
 // Thinking reports that the model is being asked for the next step.
@@ -144,7 +144,7 @@ func (j *Journal) Thinking() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	next := len(j.steps) + 1
-	j.emit(Event{Stage: Thinking, Message: fmt.Sprintf("step %d: asking the model", next), CurrentStep: next, Activity: true})
+	j.emit(Event{Stage: Thinking, Message: lang.Sprintf("step %d: asking the model", next), CurrentStep: next, Activity: true})
 }
 
 // Within adds to the current activity the part of it that is under way, for the heartbeat to name.

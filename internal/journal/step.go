@@ -8,6 +8,7 @@ import (
 	"image"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -69,7 +70,7 @@ func (j *Journal) Begin(step scenarios.Step, ahead int) {
 	defer j.mu.Unlock()
 	name := nameOf(step, len(j.steps)+ahead+1)
 	name.Name = j.o.Vault.Mask(name.Name)
-	j.emit(Event{Stage: Running, Message: fmt.Sprintf("step %d: %s", name.Index, step), CurrentStep: name.Index, Step: &name, Activity: true})
+	j.emit(Event{Stage: Running, Message: lang.Sprintf("step %d: %s", name.Index, step), CurrentStep: name.Index, Step: &name, Activity: true})
 }
 
 // Add records a finished step.
@@ -77,10 +78,10 @@ func (j *Journal) Add(e Entry) {
 	vault := j.o.Vault
 	s := Step{
 		Status: verdict.Passed, Actual: vault.MaskJSON(e.Actual), Diagnostics: vault.MaskJSON(e.Diagnostics),
-		DurationMs: e.Duration.Milliseconds(), Description: vault.Mask(cmp.Or(e.Description, e.Step.String())),
+		DurationMs: e.Duration.Milliseconds(), Description: vault.Mask(cmp.Or(e.Description, e.Step.In(lang.Current()))),
 		Author: e.Author, Check: e.Step.Action.IsCheck(), Route: e.Route,
 		StepBack: vault.MaskReading(e.StepBack), Thought: vault.MaskReading(e.Thought),
-		Seen: vault.MaskReading(e.Seen), Note: vault.MaskReading(e.Note),
+		Seen: vault.MaskReading(e.Sight().In(lang.Current())), Note: vault.MaskReading(e.Remark().In(lang.Current())),
 		At: e.Point(), To: e.Step.To, Before: j.saveFrame(e.Before), After: j.saveFrame(e.After),
 	}
 	if !e.Box.Empty() {
@@ -98,7 +99,7 @@ func (j *Journal) Add(e Entry) {
 	s.StepName = nameOf(e.Step, len(j.steps)+1)
 	s.Name = vault.Mask(s.Name)
 	j.steps = append(j.steps, s)
-	stage, message := Running, fmt.Sprintf("step %d %s: %s", s.Index, s.Status, s.Description)
+	stage, message := Running, lang.Sprintf("step %d %s: %s", s.Index, s.Status, s.Description)
 	if s.Error != "" {
 		stage, message = Warning, message+": "+s.Error
 	}

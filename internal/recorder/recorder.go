@@ -3,7 +3,6 @@ package recorder
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/guard"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/perception"
 	"oko/scenarios"
@@ -145,7 +145,7 @@ func (r *Recorder) Finish(ctx context.Context) (steps []scenarios.Step, warnings
 	}
 	for i, m := range withoutNeedlessScrolls(withoutDeadEnds(r.moves, r.task)) {
 		if steps = append(steps, m.Step); m.At != nil {
-			warnings = append(warnings, fmt.Sprintf("step %d, %s, is tied to a place on the screen: nothing there has a name", i+1, m.Step))
+			warnings = append(warnings, lang.Sprintf("step %d, %s, is tied to a place on the screen: nothing there has a name", i+1, m.Step))
 		}
 	}
 	return steps, warnings, err

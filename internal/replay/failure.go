@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/verdict"
 	"oko/perception"
@@ -37,6 +38,9 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Reason.Message }
+
+// In implements lang.Translatable.
+func (f *Failure) In(l lang.Language) string { return f.Reason.In(l) }
 
 func (f *Failure) Unwrap() error { return f.Reason }
 

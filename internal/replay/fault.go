@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -35,10 +36,10 @@ func (p *player) unexpectedFault(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return p.faultInFront(ctx, "the scenario ends on")
+	return p.faultInFront(ctx, lang.Deferf("the scenario ends on"))
 }
 
-func (p *player) faultInFront(ctx context.Context, moment string) error {
+func (p *player) faultInFront(ctx context.Context, moment lang.Message) error {
 	dialog, open, err := p.frontDialog(ctx)
 	if !open || !dialog.IsFault() || slices.ContainsFunc(p.checks, func(e executor.Evidence) bool {
 		return looksAtForms(e.Step) || e.Step.Action == scenarios.AssertText && (e.Step.Exists == nil || *e.Step.Exists) && e.Box.Overlaps(dialog.Box)

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"oko/executor"
@@ -21,14 +20,14 @@ func (p *player) judge(ctx context.Context, step scenarios.Step) (passed int, er
 	case p.frame == nil:
 		return 0, executor.ErrClosed
 	case step.Action == scenarios.AssertReaction && p.acted == nil:
-		e.Failure = &executor.RefusedError{Reason: "no step before it sent any input"}
+		e.Failure = executor.Refusef("no step before it sent any input")
 	case step.Action == scenarios.AssertReaction:
-		complaint, err = p.lateness(ctx, time.Duration(step.Timeout*float64(time.Second)))
+		err = p.reaction(ctx, &e, time.Duration(step.Timeout*float64(time.Second)))
 	case step.Action == scenarios.AssertScreenshot && p.Screenshot != nil:
 		err = p.Screenshot(ctx, &e)
 		p.frame = cmp.Or(e.After, p.frame)
 	case p.Review == nil || step.Action != scenarios.AssertReview:
-		e.Failure = &executor.RefusedError{Reason: "no review is made in this kind of run"}
+		e.Failure = executor.Refusef("no review is made in this kind of run")
 	default:
 		if p.frame, err = p.Executor.Look(ctx); err == nil {
 			complaint, e.Box, err = p.Review(ctx, p.frame, step.Finding)
@@ -47,8 +46,8 @@ func (p *player) judge(ctx context.Context, step scenarios.Step) (passed int, er
 	return 1, nil
 }
 
-// lateness says how the screen failed to answer the last input in time. It is empty if it answered.
-func (p *player) lateness(ctx context.Context, limit time.Duration) (string, error) {
+// reaction fails the evidence unless the screen answered the last input in time.
+func (p *player) reaction(ctx context.Context, e *executor.Evidence, limit time.Duration) error {
 	before := p.acted.Before
 	if target := p.acted.Target; target != nil && target.Popup && p.earlier != nil {
 		// A menu closes whether its command works or not.
@@ -60,17 +59,19 @@ func (p *player) lateness(ctx context.Context, limit time.Duration) (string, err
 		reacted, err := p.differs(ctx, before, p.frame)
 		switch {
 		case err != nil:
-			return "", err
+			return err
 		case reacted && limit > 0 && took > limit:
-			return fmt.Sprintf("the screen changed only after %.1f s", took.Seconds()), nil
+			e.Failure = executor.Failf("the screen changed only after %.1f s", took.Seconds())
+			return nil
 		case reacted:
-			return "", nil
+			return nil
 		case took > wait:
 			p.ignored = &p.acted.Step
-			return fmt.Sprintf("nothing changed on the screen in %s", wait), nil
+			e.Failure = executor.Failf("nothing changed on the screen in %s", wait)
+			return nil
 		}
 		if p.frame, _, err = p.Executor.Await(ctx, p.frame, wait-time.Since(p.actedAt), nil); err != nil {
-			return "", err
+			return err
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/secret"
 	"oko/internal/verdict"
@@ -79,7 +80,7 @@ func Run(ctx context.Context, scenario *scenarios.Scenario, o Options) (err erro
 		switch {
 		case isFailure:
 			return p.examine(ctx, done, failed.evidence,
-				verdict.Errorf(failed.status(), "ScenarioFailure", "step %d, %s: %s", done+1, steps[done], p.Vault.MaskReading(failed.Error())))
+				verdict.Errorf(failed.status(), "ScenarioFailure", "step %d, %s: %s", done+1, steps[done], lang.Filtered(p.Vault.MaskReading, failed.error)))
 		case errors.Is(err, executor.ErrClosed) && done < len(steps):
 			return verdict.Errorf(verdict.Failed, "ApplicationExit", "the application closed before step %d, %s", done+1, steps[done])
 		case errors.Is(err, executor.ErrClosed):
@@ -119,7 +120,7 @@ func (p *player) next(ctx context.Context, steps []scenarios.Step) (passed int, 
 		}
 	}
 	if closesBlindly(steps[0]) {
-		if err := p.faultInFront(ctx, "the step would close"); err != nil {
+		if err := p.faultInFront(ctx, lang.Deferf("the step would close")); err != nil {
 			return 0, err
 		}
 	}

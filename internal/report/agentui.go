@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"oko/internal/journal"
+	"oko/internal/semantic"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -111,7 +112,8 @@ type agentDiagnostics struct {
 	NextAction string `json:"nextAction"`
 }
 
-// advise sorts a failure into the worker's categories, by its type or by the bridge's own markers.
+// advise sorts a failure into the worker's categories, by its type or by the bridge's own markers, which are never
+// translated.
 func advise(reason *verdict.Error) *agentDiagnostics {
 	if reason == nil {
 		return nil
@@ -125,7 +127,7 @@ func advise(reason *verdict.Error) *agentDiagnostics {
 		d.Category, d.NextAction = "navigation-rejected", "Check the link, and the user's rights to the object."
 	case has("Ambiguous"):
 		d.Category, d.NextAction = "ambiguous-selector", "Name the element by objectName."
-	case has("was not found"):
+	case has("was not found"), semantic.ElementMissing(reason.Message):
 		d.Category, d.NextAction = "selector-not-found", "Compare the selector with the trees in ui-diagnostics.json."
 	case reason.Type == "Timeout":
 		d.Category, d.NextAction = "timeout", "Look at the last screen, then raise --timeout if the application is only slow."

@@ -12,6 +12,7 @@ import (
 
 	"oko/desktop"
 	"oko/internal/junit"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/strictyaml"
 	"oko/internal/target"
@@ -51,17 +52,17 @@ func (s Setup) checkSuite() error {
 	o := s.Suite
 	switch {
 	case o.Workers < 0 || o.Workers > maxWorkers:
-		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
+		return lang.Errorf("--workers must be from 1 to %d", maxWorkers)
 	case o.Retries < 0 || o.Retries > maxRetries:
-		return fmt.Errorf("--retries must be from 0 to %d", maxRetries)
+		return lang.Errorf("--retries must be from 0 to %d", maxRetries)
 	case o.MaxFailures < 0:
-		return errors.New("--max-failures cannot be negative")
+		return lang.Errorf("--max-failures cannot be negative")
 	case o.FailOnFlaky && o.Retries == 0:
-		return errors.New("--fail-on-flaky goes with --retries")
+		return lang.Errorf("--fail-on-flaky goes with --retries")
 	case o.Workers > 1 && s.Config.Desktop == desktop.Current:
-		return errors.New("--workers needs a hidden desktop each, and the current desktop has one mouse")
+		return lang.Errorf("--workers needs a hidden desktop each, and the current desktop has one mouse")
 	case o.Workers > 1 && target.FixedPort(s.Target):
-		return errors.New(`--workers needs a test port each: in the worker file, set "testPort" to "auto" and give the client {testPort}`)
+		return lang.Errorf(`--workers needs a test port each: in the worker file, set "testPort" to "auto" and give the client {testPort}`)
 	}
 	return nil
 }
@@ -75,7 +76,7 @@ func ParseShard(text string) (Shard, error) {
 	i, errIndex := strconv.Atoi(index)
 	n, errCount := strconv.Atoi(count)
 	if errIndex != nil || errCount != nil || i < 1 || i > n || n > report.MaxShards {
-		return Shard{}, fmt.Errorf("--shard %q: write I/N, such as 2/4, with I from 1 to N and N up to %d", text, report.MaxShards)
+		return Shard{}, lang.Errorf("--shard %q: write I/N, such as 2/4, with I from 1 to N and N up to %d", text, report.MaxShards)
 	}
 	return Shard{i, n}, nil
 }
@@ -85,7 +86,7 @@ func (s Setup) choose(files []*scenarios.File) ([]*scenarios.File, report.Select
 	o := s.Suite
 	selection := report.Selection{Found: count(files), By: s.Vault.Mask(o.filters())}
 	if len(files) == 0 {
-		return nil, selection, errors.New("there is no scenario to run")
+		return nil, selection, lang.Errorf("there is no scenario to run")
 	}
 	failed, err := failedFiles(o.Rerun)
 	if err = errors.Join(err, checkTags(files, o.Tags)); err != nil {
@@ -100,17 +101,17 @@ func (s Setup) choose(files []*scenarios.File) ([]*scenarios.File, report.Select
 		delete(failed, junit.Path(file.Path))
 	}
 	if len(failed) > 0 {
-		selection.By += fmt.Sprintf(" (files that failed and are not at these paths: %d)", len(failed))
+		selection.By += lang.Sprintf(" (files that failed and are not at these paths: %d)", len(failed))
 	}
 	if selection.Chosen = count(chosen); len(chosen) == 0 {
-		return nil, selection, fmt.Errorf("there is no scenario to run: none of the %d is %s", selection.Found, selection.By)
+		return nil, selection, lang.Errorf("there is no scenario to run: none of the %d is %s", selection.Found, selection.By)
 	}
 	if o.Shard == (Shard{}) {
 		return chosen, selection, nil
 	}
 	if len(chosen) < o.Shard.Count {
 		// Every shard says so, since the others could never be merged into a whole.
-		return nil, selection, fmt.Errorf("--shard: %d shards would leave one empty, since the number of files to run is %d", o.Shard.Count, len(chosen))
+		return nil, selection, lang.Errorf("--shard: %d shards would leave one empty, since the number of files to run is %d", o.Shard.Count, len(chosen))
 	}
 	selection.Shard, selection.Shards = o.Shard.Index, o.Shard.Count
 	chosen, selection.Digest = o.Shard.of(chosen)
@@ -138,15 +139,15 @@ func (sh Shard) of(files []*scenarios.File) (share []*scenarios.File, digest str
 func (o Suite) filters() string {
 	var words []string
 	if len(o.Tags) > 0 {
-		words = append(words, "tagged "+strings.Join(o.Tags, " or "))
+		words = append(words, lang.Sprintf("tagged %s", strings.Join(o.Tags, lang.Text(" or "))))
 	}
 	if len(o.SkipTags) > 0 {
-		words = append(words, "not tagged "+strings.Join(o.SkipTags, " or "))
+		words = append(words, lang.Sprintf("not tagged %s", strings.Join(o.SkipTags, lang.Text(" or "))))
 	}
 	if o.Rerun != nil {
-		words = append(words, "among the last failures")
+		words = append(words, lang.Text("among the last failures"))
 	}
-	return strings.Join(words, " and ")
+	return strings.Join(words, lang.Text(" and "))
 }
 
 // checkTags catches a mistyped tag, which would silently leave its scenarios out.
@@ -159,7 +160,7 @@ func checkTags(files []*scenarios.File, wanted []string) error {
 	var problems []error
 	for _, tag := range wanted {
 		if !slices.Contains(known, tag) {
-			problems = append(problems, fmt.Errorf("no scenario has the tag %q%s", tag, strictyaml.DidYouMean(tag, known)))
+			problems = append(problems, lang.Errorf("no scenario has the tag %q%s", tag, strictyaml.DidYouMean(tag, known)))
 		}
 	}
 	return errors.Join(problems...)
@@ -174,7 +175,7 @@ func failedFiles(earlier *report.Summary) (map[string]bool, error) {
 		runs = []report.Summary{*earlier}
 	}
 	if part := earlier.Selection; part != nil && part.Shards == 0 && len(earlier.Scenarios) < part.Chosen {
-		return nil, errors.New("--rerun-failed: those results lack a shard, so it is not known what failed")
+		return nil, lang.Errorf("--rerun-failed: those results lack a shard, so it is not known what failed")
 	}
 	failed := map[string]bool{}
 	for _, run := range runs {
@@ -183,7 +184,7 @@ func failedFiles(earlier *report.Summary) (map[string]bool, error) {
 		}
 	}
 	if len(failed) == 0 {
-		return nil, errors.New("--rerun-failed: no scenario failed in that run, so there is nothing to run")
+		return nil, lang.Errorf("--rerun-failed: no scenario failed in that run, so there is nothing to run")
 	}
 	return failed, nil
 }

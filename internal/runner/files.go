@@ -12,6 +12,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/replay"
 	"oko/internal/report"
 	"oko/internal/serverrun"
@@ -147,14 +148,14 @@ func (s Setup) checkFile(file *scenarios.File) error {
 	hasBridge := s.Target.Bridge() != nil
 	for _, part := range parts {
 		if cmp.Or(part.Arrange, part.Assert, part.Cleanup) != nil && !hasBridge {
-			problems = append(problems, errors.New("server commands need the bridge, and this target has none"))
+			problems = append(problems, lang.Errorf("server commands need the bridge, and this target has none"))
 		}
 		if part.UI != nil {
 			problems = append(problems, checkUI(part.UI, s.Target))
 		}
 	}
 	if err := errors.Join(problems...); err != nil {
-		return fmt.Errorf("%s: %w", file.Path, err)
+		return lang.Errorf("%s: %w", file.Path, err)
 	}
 	return nil
 }
@@ -169,7 +170,7 @@ func checkUI(scenario *scenarios.Scenario, t target.Target) error {
 			err = target.Lacks(t, step)
 		}
 		if err != nil {
-			return fmt.Errorf("step %d: %w", i+1, err)
+			return lang.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	return nil

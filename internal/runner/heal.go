@@ -10,6 +10,7 @@ import (
 	"oko/executor"
 	"oko/internal/heal"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/replay"
 	"oko/internal/report"
@@ -80,7 +81,7 @@ func (s Setup) healing(ctx context.Context, file *scenarios.File, item int, body
 func (w *Work) try(ctx context.Context, name string, trial heal.Trial, body func(context.Context, *Work) error) (string, error) {
 	if trial.Reset {
 		if err := w.reset(ctx); err != nil {
-			return "", fmt.Errorf("the reset command failed: %w", err)
+			return "", lang.Errorf("the reset command failed: %w", err)
 		}
 	}
 	w.Journal.Doingf(journal.Running, "%s: %s", name, trial.Name)

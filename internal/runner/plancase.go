@@ -3,11 +3,11 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/report"
 	"oko/internal/verdict"
@@ -110,24 +110,24 @@ func (w *Work) recordServer(ctx context.Context, p Planned) error {
 // keepFinding stores the scenario of a case that has failed, and says whether a replay fails too. The failure
 // stands whatever comes of that.
 func (w *Work) keepFinding(ctx context.Context, file *scenarios.File, failure error, again, reset bool) error {
-	saved := report.Saved{Note: "it is a finding"}
+	saved := report.Saved{Note: lang.Text("it is a finding")}
 	text, _, err := w.writeDraft(file)
 	if err == nil && again {
 		_ = w.prove(ctx, file.Path, text, reset) // its own summary tells a failure from the lack of a verdict
 		switch replayed, _ := report.ReadSummary(w.Folder.Path("replay")); replayed.Status {
 		case verdict.Failed:
-			saved.Note += ", and fails in a replay too"
+			saved.Note += lang.Text(", and fails in a replay too")
 		case verdict.Passed:
-			saved.Note += ", but a replay passed"
+			saved.Note += lang.Text(", but a replay passed")
 		default:
-			saved.Note += "; its replay gave no verdict"
+			saved.Note += lang.Text("; its replay gave no verdict")
 		}
 	}
 	if err == nil {
 		err = w.storePlanned(file.Path, text, saved)
 	}
 	if err != nil {
-		return fmt.Errorf("%w; its scenario could not be kept: %s", failure, err.Error())
+		return lang.Errorf("%w; its scenario could not be kept: %s", failure, err.Error())
 	}
 	return failure
 }

@@ -3,13 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 
 	"oko/executor"
 	"oko/internal/agent"
 	"oko/internal/guard"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/recorder"
@@ -67,12 +67,12 @@ func (w *Work) tryCase(ctx context.Context, p Planned, client *model.Client, t *
 	case err != nil && verdict.Of(err).Status != verdict.Failed:
 		return err
 	case watch.refusal != nil && (err != nil || gaveUp != nil || p.Negative):
-		return verdict.Errorf(verdict.Broken, "WriteRefused", "the case was not carried out in full: %s", watch.refusal.Reason)
+		return verdict.Errorf(verdict.Broken, "WriteRefused", "the case was not carried out in full: %s", watch.refusal)
 	case gaveUp != nil && (err == nil || len(t.steps) == 0):
 		return gaveUp
 	case gaveUp != nil:
 		t.found = true
-		return fmt.Errorf("%w; %s", err, gaveUp.Error())
+		return lang.Errorf("%w; %s", err, gaveUp.Error())
 	case doubt != nil:
 		return verdict.Errorf(verdict.Unverified, "Unverified", "%v", doubt)
 	case p.Writes && w.Session.OneC && watch.Writes() == 0:

@@ -13,6 +13,7 @@ import (
 	"oko/desktop"
 	"oko/internal/config"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/secret"
 	"oko/internal/target"
@@ -115,7 +116,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 		err = context.Canceled
 	}
 
-	message := "every check held"
+	message := lang.Text("every check held")
 	if w.result.Reason = verdict.Of(err); w.result.Reason != nil {
 		w.result.Reason.Message = s.Vault.Mask(w.result.Reason.Message)
 		message = w.result.Reason.Message

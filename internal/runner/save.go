@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -15,6 +14,7 @@ import (
 	"oko/internal/excerpt"
 	"oko/internal/guard"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/recorder"
 	"oko/internal/replay"
 	"oko/internal/report"
@@ -52,7 +52,7 @@ func Keep(ctx context.Context, s Setup, draft Draft, save Saving) (report.Summar
 		return report.Summary{}, UsageError{err}
 	}
 	file.Path = save.Path
-	return s.Start(ctx, "saving "+filepath.Base(save.Path), func(_ context.Context, w *Work) error {
+	return s.Start(ctx, lang.Sprintf("saving %s", filepath.Base(save.Path)), func(_ context.Context, w *Work) error {
 		// The replay has a time limit of its own.
 		return w.keep(ctx, file, draft.Repeats, save)
 	})
@@ -65,21 +65,21 @@ func (s Setup) checkSaving(save Saving) error {
 	var problems []error
 	if len(s.Config.Reset) > 0 {
 		if _, err := exec.LookPath(s.Config.Reset[0]); err != nil {
-			problems = append(problems, fmt.Errorf("%s: reset: %w", s.Config.Path, err))
+			problems = append(problems, lang.Errorf("%s: reset: %w", s.Config.Path, err))
 		}
 		_, err := s.resetCommand()
 		problems = append(problems, err)
 	}
 	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(save.Path))) {
-		return errors.Join(append(problems, fmt.Errorf("--save %q: the name must end in .yaml, .yml or .json", save.Path))...)
+		return errors.Join(append(problems, lang.Errorf("--save %q: the name must end in .yaml, .yml or .json", save.Path))...)
 	}
 	switch file, err := os.Lstat(save.Path); {
 	case err == nil && file.IsDir():
-		problems = append(problems, fmt.Errorf("--save %s is a folder", save.Path))
+		problems = append(problems, lang.Errorf("--save %s is a folder", save.Path))
 	case err == nil && !save.Overwrite:
-		problems = append(problems, fmt.Errorf("--save %s already exists; --force replaces it", save.Path))
+		problems = append(problems, lang.Errorf("--save %s already exists; --force replaces it", save.Path))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		problems = append(problems, fmt.Errorf("--save: %w", err))
+		problems = append(problems, lang.Errorf("--save: %w", err))
 	}
 	return errors.Join(problems...)
 }
@@ -99,9 +99,9 @@ func (w *Work) finishRecording(ctx context.Context, tape *recorder.Recorder, wat
 	}
 	switch {
 	case !w.Session.OneC:
-		recorded.repeats = "Oko cannot tell what a program has written"
+		recorded.repeats = lang.Text("Oko cannot tell what a program has written")
 	case watch.Writes() > 0:
-		recorded.repeats = "the run may have written to the base"
+		recorded.repeats = lang.Text("the run may have written to the base")
 	}
 	return recorded, err
 }
@@ -145,11 +145,11 @@ func (w *Work) keep(ctx context.Context, file *scenarios.File, repeats string, s
 	saved := report.Saved{}
 	if repeats == "" || save.Prove || len(w.Config.Reset) > 0 {
 		if err := w.prove(ctx, file.Path, text, repeats != ""); err != nil {
-			return verdict.Cause(ctx, fmt.Errorf("%w; the recording is kept as %s", err, draft))
+			return verdict.Cause(ctx, lang.Errorf("%w; the recording is kept as %s", err, draft))
 		}
 		saved.Proved = true
 	} else {
-		saved.Note = repeats + ", so a replay would do the work twice; --prove, or reset: in oko.yaml, allows it"
+		saved.Note = lang.Sprintf("%s, so a replay would do the work twice; --prove, or reset: in oko.yaml, allows it", repeats)
 	}
 	if saved.Path, err = filepath.Abs(file.Path); err == nil {
 		err = store(saved.Path, text, save.Overwrite)
@@ -162,7 +162,7 @@ func (w *Work) keep(ctx context.Context, file *scenarios.File, repeats string, s
 }
 
 func notSaved(format string, args ...any) error {
-	return verdict.Errorf(verdict.Broken, "NotSaved", "the task passed, but its scenario was not saved: "+format, args...)
+	return verdict.Errorf(verdict.Broken, "NotSaved", "the task passed, but its scenario was not saved: %s", lang.Deferf(format, args...))
 }
 
 func (w *Work) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, error) {
@@ -170,7 +170,7 @@ func (w *Work) scenarioOf(task Task, steps []scenarios.Step) (*scenarios.File, e
 	for i, step := range steps {
 		var err error
 		if steps[i], err = secret.FillIn(step, w.keptSecret); err != nil {
-			return nil, fmt.Errorf("step %d: %w", i+1, err)
+			return nil, lang.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	text := w.Vault.Mask(task.Text)
@@ -195,7 +195,7 @@ func (w *Work) keptSecret(text string) (string, error) {
 		masked = w.Vault.Mask(text)
 	}
 	if starred(masked) {
-		return masked, fmt.Errorf("%q holds the base's user name, password or address; write it in the task as ${env:NAME}", masked)
+		return masked, lang.Errorf("%q holds the base's user name, password or address; write it in the task as ${env:NAME}", masked)
 	}
 	return masked, nil
 }
@@ -217,7 +217,7 @@ func (w *Work) prove(ctx context.Context, path string, text []byte, reset bool) 
 		return notSaved("%v", err)
 	}
 	c := w.casesOf(file)[0]
-	summary, err := w.execute(ctx, folder, report.Run{ID: bridge.NewJobID(), Name: "replay of the recording", Scenario: path}, c.body)
+	summary, err := w.execute(ctx, folder, report.Run{ID: bridge.NewJobID(), Name: lang.Text("replay of the recording"), Scenario: path}, c.body)
 	switch {
 	case summary.Status == verdict.Interrupted:
 		return context.Canceled
@@ -250,7 +250,7 @@ func (w *Work) reset(ctx context.Context) error {
 	// A server that the command leaves running may keep its output open.
 	command.WaitDelay = time.Second
 	if output, err := command.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("%w: %s", err, excerpt.Line(excerpt.Tail(string(output), 800), 801))
+		return lang.Errorf("%w: %s", err, excerpt.Line(excerpt.Tail(string(output), 800), 801))
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"oko/executor"
 	"oko/internal/imagefile"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/picture"
 	"oko/internal/review"
 	"oko/internal/wholefile"
@@ -27,7 +27,7 @@ func (w *Work) assertScreenshot(ctx context.Context, e *executor.Evidence) error
 	step, screen := e.Step, w.Executor(nil)
 	path := filepath.FromSlash(strings.ReplaceAll(step.Baseline, `\`, "/"))
 	if w.Restraint != nil && !filepath.IsLocal(path) {
-		e.Failure = &executor.RefusedError{Reason: "a scenario that is not the user's own cannot name a baseline outside its folder"}
+		e.Failure = executor.Refusef("a scenario that is not the user's own cannot name a baseline outside its folder")
 		return nil
 	}
 	if !filepath.IsAbs(path) {
@@ -37,9 +37,9 @@ func (w *Work) assertScreenshot(ctx context.Context, e *executor.Evidence) error
 	accepting, missing := w.Suite.AcceptBaselines && w.Restraint == nil, errors.Is(err, fs.ErrNotExist)
 	if err != nil && (!missing || !accepting) {
 		if missing {
-			err = fmt.Errorf("there is no baseline %s; oko run --accept-baselines makes it from the screen", path)
+			err = lang.Errorf("there is no baseline %s; oko run --accept-baselines makes it from the screen", path)
 		}
-		e.Failure = &executor.RefusedError{Reason: err.Error()}
+		e.Failure = executor.Refusef("%v", err)
 		return nil
 	}
 
@@ -50,7 +50,7 @@ func (w *Work) assertScreenshot(ctx context.Context, e *executor.Evidence) error
 	for changed := true; err == nil && changed; {
 		if !missing {
 			if c, err = review.Compare(ctx, baseline, e.After, masksOf(step), w.Reader, w.Config.Lang); err != nil || c.Findings == nil {
-				e.Note = "the screen agrees with " + step.Baseline
+				e.SetNote(lang.Deferf("the screen agrees with %s", step.Baseline))
 				return err
 			}
 		}
@@ -78,10 +78,10 @@ func (w *Work) settleBaseline(e *executor.Evidence, c review.Comparison, path st
 		if err != nil {
 			return err
 		}
-		told += " (side by side: " + name + ")"
+		told += lang.Sprintf(" (side by side: %s)", name)
 	}
 	if !accepting {
-		e.Failure = &executor.FailedError{Reason: "the screen differs from its baseline: " + told}
+		e.Failure = executor.Failf("the screen differs from its baseline: %s", told)
 		return nil
 	}
 	content, err := picture.PNG(e.After)
@@ -95,10 +95,10 @@ func (w *Work) settleBaseline(e *executor.Evidence, c review.Comparison, path st
 		err = os.Chmod(path, 0o644)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the baseline: %w", err)
+		return lang.Errorf("cannot write the baseline: %w", err)
 	}
-	e.Note = strings.TrimSpace("the screen was accepted as the baseline " + path + ", so this step proves nothing. " + told)
-	w.Journal.Notef(journal.Warning, "%s", w.Vault.MaskReading(e.Note))
+	e.SetNote(lang.Filtered(strings.TrimSpace, lang.Deferf("the screen was accepted as the baseline %s, so this step proves nothing. %s", path, told)))
+	w.Journal.Notef(journal.Warning, "%s", w.Vault.MaskReading(e.Remark().In(lang.Current())))
 	return nil
 }
 

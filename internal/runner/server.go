@@ -12,6 +12,7 @@ import (
 	"oko/executor"
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/serverrun"
 	"oko/internal/triage"
@@ -53,7 +54,7 @@ func (w *Work) serverStep(step serverrun.StepReport) {
 func expectations(step scenarios.ServerStep) string {
 	var lines []string
 	for _, a := range step.Assert {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("expected: %s %s %s", a.Path, cmp.Or(a.Operator, "eq"), excerpt.Line(string(a.Expected), 200))))
+		lines = append(lines, strings.TrimSpace(lang.Sprintf("expected: %s %s %s", a.Path, cmp.Or(a.Operator, "eq"), excerpt.Line(string(a.Expected), 200))))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -9,6 +9,7 @@ import (
 
 	"oko/internal/journal"
 	"oko/internal/junit"
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -93,7 +94,7 @@ func (r *suiteRun) judge(ctx context.Context) {
 		r.complain(verdict.Interrupted, "Interrupted", "the run was interrupted")
 	}
 	if r.Suite.FailOnFlaky && flaky > 0 {
-		r.complain(verdict.Failed, "Flaky", fmt.Sprintf("%d passed only on a retry, and --fail-on-flaky is set", flaky))
+		r.complain(verdict.Failed, "Flaky", lang.Sprintf("%d passed only on a retry, and --fail-on-flaky is set", flaky))
 	}
 }
 
@@ -126,9 +127,9 @@ func (r *suiteRun) whyNot(ctx context.Context, failedFast bool) string {
 	case ctx.Err() != nil, r.stopped:
 		return "the run was interrupted"
 	case limit > 0 && r.failed >= limit:
-		return fmt.Sprintf("--max-failures %d was reached", limit)
+		return lang.Sprintf("--max-failures %d was reached", limit)
 	case failedFast:
-		return "an earlier item of its file did not pass, and the file has failFast"
+		return lang.Text("an earlier item of its file did not pass, and the file has failFast")
 	}
 	return ""
 }

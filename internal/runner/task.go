@@ -3,13 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"oko/internal/agent"
 	"oko/internal/guard"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/meaning"
 	"oko/internal/model"
 	"oko/internal/recorder"
@@ -98,11 +98,11 @@ func (w *Work) carryOut(ctx context.Context, task Task, client *model.Client) (r
 func (s Setup) checkTask(task Task) error {
 	problems := []error{s.Vault.Admit(task.Text), s.Vault.Admit(task.Expect...)}
 	if strings.TrimSpace(task.Text) == "" {
-		problems = append(problems, errors.New("the task is empty"))
+		problems = append(problems, lang.Errorf("the task is empty"))
 	}
 	for _, text := range task.Expect {
 		if filled, err := s.Vault.Fill(text); err == nil && strings.TrimSpace(filled) == "" {
-			problems = append(problems, fmt.Errorf("--expect %q is empty, so it would check nothing", text))
+			problems = append(problems, lang.Errorf("--expect %q is empty, so it would check nothing", text))
 		}
 	}
 	if task.Save != nil {
@@ -111,12 +111,12 @@ func (s Setup) checkTask(task Task) error {
 	if check := task.Check; check != nil {
 		switch {
 		case check.UI == nil && check.Server == nil:
-			problems = append(problems, fmt.Errorf("--check %s: a check is a UI or a server scenario, not a hybrid or a suite", check.Path))
+			problems = append(problems, lang.Errorf("--check %s: a check is a UI or a server scenario, not a hybrid or a suite", check.Path))
 		case check.UI != nil && !slices.ContainsFunc(check.UI.Steps, func(s scenarios.Step) bool { return s.Action.IsCheck() }),
 			check.Server != nil && !slices.ContainsFunc(check.Server.Steps, func(s scenarios.ServerStep) bool { return len(s.Assert) > 0 }):
-			problems = append(problems, fmt.Errorf("--check %s holds no check, so it would prove nothing", check.Path))
+			problems = append(problems, lang.Errorf("--check %s holds no check, so it would prove nothing", check.Path))
 		case check.UI != nil && len(check.UI.UIABeforeSteps)+len(check.UI.UIASteps) > 0:
-			problems = append(problems, fmt.Errorf("--check %s: a check cannot have UI Automation steps", check.Path))
+			problems = append(problems, lang.Errorf("--check %s: a check cannot have UI Automation steps", check.Path))
 		default:
 			problems = append(problems, s.checkFile(check))
 		}

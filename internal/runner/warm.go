@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/target"
 	"oko/perception"
 	"oko/scenarios"
@@ -158,7 +159,7 @@ func (w *Work) settled(ctx context.Context, app *application) (*image.RGBA, erro
 	// A client that has closed leaves a blank screen, which is no reason to wait.
 	frame, still, err := perception.Settle(ctx, app.session.Desktop, perception.Settling{Quiet: w.Config.Waits.Quiet.Duration, BlankTimeout: time.Second})
 	if err == nil && !still {
-		err = errors.New("the screen keeps changing")
+		err = lang.Errorf("the screen keeps changing")
 	}
 	return frame, err
 }
@@ -172,7 +173,7 @@ func (a *application) windows(ctx context.Context) (string, error) {
 	var list []struct{ Type string }
 	if len(results) != 1 || !results[0].Passed || json.Unmarshal(results[0].Actual, &list) != nil ||
 		!slices.ContainsFunc(list, func(entry struct{ Type string }) bool { return entry.Type == "window" }) {
-		return "", errors.New("TestClient gave no list of windows")
+		return "", lang.Errorf("TestClient gave no list of windows")
 	}
 	return string(results[0].Actual), nil
 }

@@ -2,12 +2,12 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"image"
 
 	"oko/desktop"
 	"oko/executor"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/report"
 	"oko/internal/target"
@@ -130,7 +130,7 @@ func afterCleanup(err, cleanup error) error {
 	case err == nil:
 		return verdict.Errorf(verdict.Broken, "CleanupFailure", "the clean-up failed: %v", cleanup)
 	}
-	return fmt.Errorf("%w; the clean-up failed too: %s", err, cleanup.Error())
+	return lang.Errorf("%w; the clean-up failed too: %s", err, cleanup.Error())
 }
 
 // Executor returns an executor for the running application. The guard may be nil.

@@ -3,8 +3,8 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 
+	"oko/internal/lang"
 	"oko/internal/report"
 	"oko/internal/verdict"
 	"oko/testclient/bridge"
@@ -94,6 +94,6 @@ func (k *worker) attempt(ctx context.Context, c testCase, number int, earlier []
 // cool closes the client that the worker has kept.
 func (k *worker) cool(ctx context.Context) {
 	if err := k.warmth.drop(ctx); err != nil {
-		k.complain(verdict.Broken, "CleanupFailure", fmt.Sprintf("the clean-up after a shared client failed: %v", err))
+		k.complain(verdict.Broken, "CleanupFailure", lang.Sprintf("the clean-up after a shared client failed: %v", err))
 	}
 }

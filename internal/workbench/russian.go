@@ -91,7 +91,7 @@ func compile(pairs ...string) []phrase {
 }
 
 var (
-	stepNumber = regexp.MustCompile(`^step \d+: `)
+	stepNumber = regexp.MustCompile(`^(?:step|шаг) \d+: `)
 	slotNumber = regexp.MustCompile(`\$\d`)
 )
 

@@ -15,11 +15,7 @@ import (
 )
 
 // unread are the folders with none of Oko's messages. The parser, the prompts and MCP speak to models.
-var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest parser prompt mcp`)
-
-// pending are the folders whose messages are not yet in the catalogue.
-var pending = strings.Fields(`desktop executor perception bridge agent guard journal meaning model onec
-	recorder replay runner secret semantic supervise target wholefile x11 about`)
+var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest parser prompt mcp agent`)
 
 // message is a text that the source hands to package lang.
 type message struct {
@@ -58,7 +54,7 @@ func readSource(t *testing.T) *source {
 		if err != nil || name == "." {
 			return err
 		}
-		if base := entry.Name(); entry.IsDir() && (base[0] == '.' || slices.Contains(unread, base) || slices.Contains(pending, base)) {
+		if base := entry.Name(); entry.IsDir() && (base[0] == '.' || slices.Contains(unread, base)) {
 			return fs.SkipDir
 		}
 		if kind := path.Ext(name); kind != ".go" && kind != ".html" || strings.HasSuffix(name, "_test.go") {
