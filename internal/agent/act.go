@@ -76,7 +76,7 @@ func (a *agent) next(ctx context.Context, t *turn) (bool, error) {
 	if count < 0 {
 		count = len(t.Steps)
 	}
-	taken, ok, err := a.perform(ctx, t, t.Steps[:count])
+	taken, ok, err := a.perform(ctx, t, a.storing.batch(t.Steps[:count]))
 	t.Steps = t.Steps[taken:]
 	return ok, err
 }

@@ -18,6 +18,7 @@ import (
 // Forms reads 1C's forms through TestClient, as a *semantic.Session does.
 type Forms interface {
 	Describe(ctx context.Context) (semantic.Form, error)
+	Title(ctx context.Context) (string, error)
 	CompleteTyped(ctx context.Context, typed string, captions []string) (semantic.Typed, error)
 }
 

@@ -12,7 +12,12 @@ import (
 )
 
 // fakeForms has one reference field, which knows one item, and a total of 100.
-type fakeForms struct{ batches []int }
+type fakeForms struct {
+	batches []int
+	title   string
+}
+
+func (f *fakeForms) Title(context.Context) (string, error) { return f.title, nil }
 
 func (f *fakeForms) Describe(context.Context) (semantic.Form, error) {
 	return semantic.Form{Title: "Накладная"}, nil
@@ -31,6 +36,9 @@ func (f *fakeForms) Run(_ context.Context, steps []scenarios.Step) (results []te
 	for _, step := range steps {
 		if step.Expected != nil && *step.Expected != "100" || step.Value != nil && *step.Value != "Банк" {
 			return append(results, testclient.Result{Error: "it differs"}), nil
+		}
+		if step.Action == scenarios.CloseForm {
+			f.title = "Список"
 		}
 		results = append(results, testclient.Result{Passed: true})
 	}
@@ -83,4 +91,16 @@ func TestWithNoTestClientASemanticStepIsNotImitated(t *testing.T) {
 		t.Errorf("inputs %q, %s", b.inputs(), b.status())
 	}
 	contains(t, b.model.asked[1], "needs 1C's TestClient")
+}
+
+func TestDiscardingAFormDoesNotMakeItsChecksThoseOfASavedOne(t *testing.T) {
+	for title, want := range map[string]verdict.Status{"Накладная *": verdict.Unverified, "Накладная": verdict.Passed} {
+		b := run(t, func(b *bench) {
+			forms := &fakeForms{title: title}
+			b.forms, b.client, b.oneC, b.task.Text = forms, forms, true, "Заполни накладную и запиши"
+		}, `KEY_PRESS(ctrl+s)`, `ASSERT_FIELD("Всего", "100"); CLOSE_FORM(); DONE()`)
+		if b.status() != want {
+			t.Errorf("%s: %s (%v), want %s", title, b.status(), b.reason, want)
+		}
+	}
 }

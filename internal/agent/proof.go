@@ -121,6 +121,8 @@ func (p *proof) status() string {
 		return "Proof: a check has passed since your last edit, so you may finish once the whole task is done."
 	case p.untouched == nil:
 		return ""
+	case p.unsaved != "":
+		return "Proof: the task says to save, so you will need a passing check after saving. At your last check " + p.unsaved + "."
 	case p.outdatedBy != "":
 		return "Proof: your checks came before an edit (" + p.outdatedBy + "). When the work is done, check again."
 	}

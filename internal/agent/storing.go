@@ -8,6 +8,7 @@ import (
 	"oko/executor"
 	"oko/internal/guard"
 	"oko/internal/meaning"
+	"oko/scenarios"
 )
 
 // storing follows a task that says to save its result. A field shows a value whether or not it was saved,
@@ -27,6 +28,17 @@ func (a *agent) noteForStoring(ctx context.Context, e executor.Evidence) error {
 	risk, err := guard.RiskOf(ctx, a.Reader, e)
 	a.storing.tried = risk > meaning.Harmless
 	return err
+}
+
+// batch cuts steps short after their first checks. The title is read once a batch has run, and a later step
+// could have closed the unsaved form by then.
+func (s storing) batch(steps []scenarios.Step) []scenarios.Step {
+	for i := 1; s.asked && i < len(steps); i++ {
+		if steps[i-1].Action.IsCheck() && !steps[i].Action.IsCheck() {
+			return steps[:i]
+		}
+	}
+	return steps
 }
 
 // unsaved says what shows that the task's result is not stored yet. It is empty if nothing does.
@@ -52,12 +64,7 @@ func (a *agent) unsaved(ctx context.Context) (string, error) {
 // titleInFront does not read pixels, in which a * is too small to be sure of.
 func (a *agent) titleInFront(ctx context.Context) (string, error) {
 	if a.Forms != nil {
-		form, err := a.Forms.Describe(ctx)
-		if err == nil {
-			// Reading a form moves its focus.
-			a.frame, err = a.Executor.Look(ctx)
-		}
-		return form.Title, err
+		return a.Forms.Title(ctx)
 	}
 	if a.Windows == nil {
 		return "", nil

@@ -91,8 +91,6 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 	t.notef("Check passed: %s.", e.Step)
 	if already {
 		t.notef("But that was already so at the start, so it does not prove the task.")
-	} else if a.proof.unsaved != "" {
-		t.notef("That check came too early to prove the task, which says to save: at that moment %s.", a.proof.unsaved)
 	}
 	return err
 }

@@ -73,6 +73,15 @@ func (s *Session) Describe(ctx context.Context) (Form, error) {
 	return form, nil
 }
 
+// Title reads the active window's title in one batch, and leaves the focus where it is.
+func (s *Session) Title(ctx context.Context) (string, error) {
+	r := s.newRun()
+	list := r.add(listWindows)
+	err := r.flush(ctx)
+	active, _ := windowsOf(list).active()
+	return active.Title, err
+}
+
 // peek queues a reading of a field of the active form that does not wait for it.
 func (r *run) peek(field *scenarios.Selector) *call {
 	return r.add(scenarios.Step{Action: scenarios.AssertElement, Target: scenarios.Target{Element: field}})

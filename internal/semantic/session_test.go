@@ -179,6 +179,14 @@ func TestBackEndErrors(t *testing.T) {
 	}
 }
 
+func TestTitle(t *testing.T) {
+	a := newApp()
+	if title, err := New(a, a).Title(t.Context()); err != nil || title != "Поступление (создание)" {
+		t.Errorf("%q, %v", title, err)
+	}
+	a.expectBatches(t, 1)
+}
+
 func TestDescribe(t *testing.T) {
 	a := newApp()
 	a.field("Контрагент").text = "Банк"

@@ -22,6 +22,7 @@ type BackEnd interface {
 type Forms interface {
 	testclient.Client
 	Describe(ctx context.Context) (semantic.Form, error)
+	Title(ctx context.Context) (string, error)
 	CompleteTyped(ctx context.Context, typed string, captions []string) (semantic.Typed, error)
 }
 

@@ -138,3 +138,8 @@ func (d devkitForms) CompleteTyped(ctx context.Context, text string, captions []
 	}
 	return typed, nil
 }
+
+func (d devkitForms) Title(ctx context.Context) (string, error) {
+	form, err := d.Client.Describe(ctx)
+	return form.Title, err
+}
