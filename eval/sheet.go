@@ -78,7 +78,7 @@ func (s sheet) save(folder string) error {
 		Totals totals `json:"totals"`
 		sheet
 	}{s.totals(), s}, "", "  ")
-	return wholefile.Write(filepath.Join(folder, sheetName), append(content, '\n'))
+	return wholefile.Share(filepath.Join(folder, sheetName), append(content, '\n'))
 }
 
 // merge adds up the sheets in the folders. A task that was run twice counts twice.

@@ -23,7 +23,7 @@ func (c *cli) filmCommand() *cobra.Command {
 				return err
 			}
 			path := cmp.Or(out, filepath.Join(dirs[0], "film.gif"))
-			if err := wholefile.Write(path, content); err != nil {
+			if err := wholefile.Share(path, content); err != nil {
 				return err
 			}
 			c.printf("Film: %s\n", path)

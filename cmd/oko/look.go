@@ -244,7 +244,7 @@ func saveDrawing(drawing *image.RGBA, path string) (string, error) {
 		return "", err
 	}
 	if path != "" {
-		return path, wholefile.Write(path, encoded)
+		return path, wholefile.Share(path, encoded)
 	}
 	file, err := os.CreateTemp("", "oko-look-*.png")
 	if err != nil {

@@ -138,21 +138,13 @@ func (s *state) store(l lang.Language) error {
 		err = os.MkdirAll(s.dir, 0o755)
 	}
 	if err == nil {
-		err = writeShared(s.path(stateFile), content)
+		err = wholefile.Share(s.path(stateFile), content)
 	}
 	if err == nil {
-		err = writeShared(s.path(pageFile), []byte(s.markdown(l)))
+		err = wholefile.Share(s.path(pageFile), []byte(s.markdown(l)))
 	}
 	if err != nil {
 		return lang.Errorf("cannot store the plan: %w", err)
 	}
 	return nil
-}
-
-func writeShared(path string, content []byte) error {
-	if err := wholefile.Write(path, content); err != nil {
-		return err
-	}
-	// The temporary file was private.
-	return os.Chmod(path, 0o644)
 }

@@ -162,11 +162,7 @@ func (f *Folder) Write(name string, content []byte) error {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = wholefile.Write(path, content)
-	}
-	if err == nil {
-		// The temporary file was private, and a CI server may collect artifacts as another user.
-		err = os.Chmod(path, 0o644)
+		err = wholefile.Share(path, content)
 	}
 	if err != nil {
 		return lang.Errorf("cannot write %s: %w", path, err)

@@ -89,10 +89,7 @@ func (w *Work) settleBaseline(e *executor.Evidence, c review.Comparison, path st
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = wholefile.Write(path, content)
-	}
-	if err == nil {
-		err = os.Chmod(path, 0o644)
+		err = wholefile.Share(path, content)
 	}
 	if err != nil {
 		return lang.Errorf("cannot write the baseline: %w", err)

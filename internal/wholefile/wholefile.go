@@ -20,6 +20,14 @@ func Write(path string, content []byte) error {
 	return writeBeside(path, content)
 }
 
+// Share replaces a file with one that other users can read, such as a CI server that collects artifacts.
+func Share(path string, content []byte) error {
+	if err := Write(path, content); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644)
+}
+
 // Create makes a file with the usual permissions. If the name is taken, the error is fs.ErrExist.
 func Create(path string, content []byte) error {
 	if err := writeUnnamed(path, content, false); !errors.Is(err, errors.ErrUnsupported) {
