@@ -11,4 +11,4 @@ export DISPLAY=:$display
 openbox --sm-disable 2>/dev/null &
 "${@:2}" >/dev/null 2>&1 &
 until xdotool search --onlyvisible --class "$1" >/dev/null; do sleep 0.01; done
-echo up
+echo the window is up

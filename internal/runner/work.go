@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"image"
 
@@ -76,19 +77,29 @@ func (w *Work) withStartup(ctx context.Context, connect bridge.Startup, work fun
 }
 
 func (w *Work) launch(ctx context.Context, app *application) error {
-	if err := app.reader.Check(ctx); err != nil {
-		return err
-	}
 	env, err := w.Config.Environment(w.Vault)
 	if err != nil {
 		return err
 	}
-	app.session, err = target.Start(ctx, w.Target, target.Options{
+	// Tesseract is checked and loaded while the desktop starts.
+	starting, abandon := context.WithCancel(ctx)
+	defer abandon()
+	checked := make(chan error, 1)
+	go func() {
+		err := app.reader.Check(ctx)
+		if checked <- err; err != nil {
+			abandon()
+		}
+	}()
+	app.session, err = target.Start(starting, w.Target, target.Options{
 		RunID: w.result.ID, Env: env, Startup: w.Config.Waits.Startup.Duration, Scenario: w.result.Scenario, Connect: app.connect,
 		Desktop: desktop.Options{Mode: w.Config.Desktop, Size: image.Point(w.Config.Screen), KeyPause: w.Config.Waits.KeyPause.Duration},
 		Folder:  w.Folder, Journal: w.Journal, Vault: w.Vault, Reader: app.reader, Interrupt: w.Interrupt,
 	})
 	w.Session = app.session
+	if err = cmp.Or(<-checked, err); err == nil {
+		w.Journal.Notef(journal.Startup, "the application is on the screen")
+	}
 	return err
 }
 
