@@ -8,9 +8,9 @@ import (
 )
 
 func clickRule(c stepCheck) {
-	c.ignoredIf(c.has("at"), lang.Text(`together with "at"`), strings.Fields(inForm+"button field element clickMode")...)
-	c.ignoredIf(c.has("button"), lang.Text(`together with "button"`), "field", "element")
-	c.ignoredIf(c.has("field"), lang.Text(`together with "field"`), "element")
+	c.ignoredIf(c.has("at"), lang.Deferf(`together with "at"`), strings.Fields(inForm+"button field element clickMode")...)
+	c.ignoredIf(c.has("button"), lang.Deferf(`together with "button"`), "field", "element")
+	c.ignoredIf(c.has("field"), lang.Deferf(`together with "field"`), "element")
 }
 
 func pressKeyRule(c stepCheck) {
@@ -41,7 +41,7 @@ func openFormRule(c stepCheck) {
 	if c.own && kind != "commonForm" {
 		c.need("formName")
 	}
-	c.ignoredIf(kind != "task", lang.Text("for anything but a task"), "uuid")
+	c.ignoredIf(kind != "task", lang.Deferf("for anything but a task"), "uuid")
 }
 
 func taskFormRule(c stepCheck) {
@@ -59,11 +59,11 @@ func pauseRule(c stepCheck) {
 }
 
 func elementStateRule(c stepCheck) {
-	c.ignoredIf(isFalse(c.step.Get("exists")), lang.Text("of an element that must not exist"), "visible", "enabled", "readOnly")
+	c.ignoredIf(isFalse(c.step.Get("exists")), lang.Deferf("of an element that must not exist"), "visible", "enabled", "readOnly")
 }
 
 func cellRule(c stepCheck) {
-	c.ignoredIf(!c.has("table"), lang.Text(`without "table"`), strings.Fields(inCell)...)
+	c.ignoredIf(!c.has("table"), lang.Deferf(`without "table"`), strings.Fields(inCell)...)
 }
 
 // referenceRule also turns "strict" on wherever the file asks for a check, since with the choiceForm
@@ -79,7 +79,7 @@ func referenceRule(c stepCheck) {
 	case c.own && c.has("expected"):
 		c.need("value", "reference", "row", "choiceRow")
 	}
-	c.ignoredIf(inDropdown, lang.Text("with this strategy"), "choiceForm", "choiceTable", "choiceRow")
+	c.ignoredIf(inDropdown, lang.Deferf("with this strategy"), "choiceForm", "choiceTable", "choiceRow")
 
 	strict, checked := c.step.Get("strict"), c.own || c.has("expected")
 	switch {

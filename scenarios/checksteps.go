@@ -50,7 +50,7 @@ func (l *loader) action(n *node, own bool) (Action, bool) {
 	case !known:
 		l.problems.Addf(n, "unknown action %.60q%s", action, strictyaml.DidYouMean(n.Text, actionNames))
 	case !own && !action.InBridge():
-		l.problems.Addf(n, "%q %s", action, lang.Text(needsOwnFormat))
+		l.problems.Addf(n, "%q %s", action, lang.Deferf(needsOwnFormat))
 	default:
 		return action, true
 	}
@@ -81,12 +81,12 @@ func (c stepCheck) run() {
 	c.requiredFields()
 	for _, group := range choices(c.spec.exclusive) {
 		for i, key := range group {
-			c.ignoredIf(c.has(key), lang.Sprintf("together with %s", strconv.Quote(key)), group[i+1:]...)
+			c.ignoredIf(c.has(key), lang.Deferf("together with %s", strconv.Quote(key)), group[i+1:]...)
 		}
 	}
 	if c.reads("title") {
-		c.ignoredIf(c.has("form"), lang.Text(`together with "form"`), "formName", "title", "objectName")
-		c.ignoredIf(c.has("formName") && !c.has("newForm"), lang.Text(`together with "formName"`), "title", "objectName")
+		c.ignoredIf(c.has("form"), lang.Deferf(`together with "form"`), "formName", "title", "objectName")
+		c.ignoredIf(c.has("formName") && !c.has("newForm"), lang.Deferf(`together with "formName"`), "title", "objectName")
 	}
 	c.selectors()
 	c.route()
@@ -104,7 +104,7 @@ func (c stepCheck) mayNotIgnore(member *node) bool {
 }
 
 // ignoredIf reports those of the keys that the step has, if under a condition they would have no effect.
-func (c stepCheck) ignoredIf(condition bool, circumstance string, keys ...string) {
+func (c stepCheck) ignoredIf(condition bool, circumstance lang.Message, keys ...string) {
 	for _, key := range keys {
 		if member := c.step.Get(key); condition && member != nil && c.mayNotIgnore(member) {
 			c.problems.Addf(member, "%s would ignore %q %s", c.action, key, circumstance)

@@ -48,14 +48,14 @@ func (l *loader) members(n *node, owner reflect.Type, own bool) {
 		case isBlank(member) && !meansSomething(member, owner):
 			// The bridge takes null and "" for an absent field.
 			if leftBlank(member) || own || spec.expects || field.Required {
-				l.problems.Addf(member, "%q has no value%s", field.Key, when(mayBeEmptyText(member), lang.Text(`; write "" for an empty text`)))
+				l.problems.Addf(member, "%q has no value%s", field.Key, when(mayBeEmptyText(member), lang.Deferf(`; write "" for an empty text`)))
 			} else {
 				remove(n, member)
 			}
 		case field.Required && member.Kind == strictyaml.List && len(member.Children) == 0:
 			l.problems.Addf(member, "%q is empty", field.Key)
 		case spec.ownOnly && !own:
-			l.problems.Addf(member, "%q %s", field.Key, lang.Text(needsOwnFormat))
+			l.problems.Addf(member, "%q %s", field.Key, lang.Deferf(needsOwnFormat))
 		case spec.shape != nil && member.Kind == strictyaml.List:
 			if slices.ContainsFunc(member.Children, func(item *node) bool { return isBlank(item) || !spec.shape.pattern.MatchString(item.Text) }) {
 				l.problems.Addf(member, "%q must be %s", field.Key, spec.shape.wording)
@@ -156,16 +156,16 @@ func (l *loader) placeholders(root *node, own bool) {
 }
 
 // nearest suggests a saved alias, unless there are so many that the search would hold up the report.
-func nearest(alias string, saved map[string]bool) string {
+func nearest(alias string, saved map[string]bool) lang.Message {
 	if len(saved) > 100 || len(alias) > 100 {
-		return ""
+		return lang.Message{}
 	}
 	return strictyaml.DidYouMean(alias, slices.Sorted(maps.Keys(saved)))
 }
 
-func alternatives(names []string) string {
+func alternatives(names []string) lang.Message {
 	last := len(names) - 1
-	return when(last > 0, lang.Sprintf(`"%s" or `, strings.Join(names[:last], `", "`))) + strconv.Quote(names[last])
+	return lang.Deferf("%s%q", when(last > 0, lang.Deferf(`"%s" or `, strings.Join(names[:last], `", "`))), names[last])
 }
 
 // textOf is "" for an absent node.

@@ -38,10 +38,10 @@ func kindOf(root *node) fileKind {
 		return hybridKind
 	}
 	for _, member := range root.Children {
-		if strictyaml.DidYouMean(member.Key, []string{"scenarios"}) != "" {
+		if strictyaml.DidYouMean(member.Key, []string{"scenarios"}).String() != "" {
 			return suiteKind
 		}
-		if strictyaml.DidYouMean(member.Key, []string{"steps"}) != "" {
+		if strictyaml.DidYouMean(member.Key, []string{"steps"}).String() != "" {
 			return kindOfSteps(member)
 		}
 	}

@@ -62,8 +62,9 @@ func firstOf(problems Problems) Problems {
 	if len(problems) <= maxProblems+1 {
 		return problems
 	}
-	problems[maxProblems].Message = lang.Sprintf("%d more problems start here", len(problems)-maxProblems)
-	return slices.Clone(problems[:maxProblems+1])
+	next, first := problems[maxProblems], slices.Clone(problems[:maxProblems])
+	first.Addf(&node{File: next.File, Line: next.Line}, "%d more problems start here", len(problems)-maxProblems)
+	return first
 }
 
 func readText(path string) ([]byte, Problems) {

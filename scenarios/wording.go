@@ -72,11 +72,11 @@ func joinPresent(parts []string, separator string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-func when(condition bool, text string) string {
+func when[T string | lang.Message](condition bool, text T) (nothing T) {
 	if condition {
 		return text
 	}
-	return ""
+	return nothing
 }
 
 func count(n *int) string {

@@ -201,8 +201,8 @@ func (h Host) onlyBase(name string, matches []listed) (Base, error) {
 
 // suggest offers a name that is spelt alike or, since display names are long, those that hold the given one.
 func suggest(name string, known []string) string {
-	if near := strictyaml.DidYouMean(name, known); near != "" {
-		return near
+	if near := strictyaml.DidYouMean(name, known); near.String() != "" {
+		return near.In(lang.Current())
 	}
 	var holding []string
 	for _, candidate := range slices.Compact(slices.Sorted(slices.Values(known))) {

@@ -39,7 +39,7 @@ func (h Host) testDatabases(explicit string) ([]listed, []string, error) {
 	file = h.resolve(h.WorkDir, cmp.Or(file, "test-databases.json"))
 	root, err := readMapping(file)
 	if !chosen && errors.Is(err, fs.ErrNotExist) {
-		return nil, []string{file + " (absent)"}, nil
+		return nil, []string{lang.Sprintf("%s (absent)", file)}, nil
 	}
 	if err != nil {
 		return nil, nil, err

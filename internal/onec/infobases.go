@@ -20,7 +20,7 @@ func (h Host) infobases() (bases []listed, places []string, err error) {
 	for _, file := range append(h.starterFiles("ibases.v8i"), shared...) {
 		text, err := textfile.Read(file, maxFileSize)
 		if errors.Is(err, fs.ErrNotExist) && !slices.Contains(shared, file) {
-			places = append(places, file+" (absent)")
+			places = append(places, lang.Sprintf("%s (absent)", file))
 			continue
 		}
 		if err != nil {

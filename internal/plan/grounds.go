@@ -69,15 +69,15 @@ func isState(value string) bool {
 	return number != nil && number.Sign() == 0 || slices.Contains([]string{"", "да", "нет", "yes", "no"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-func (g *grounds) listResults(value string) string {
+func (g *grounds) listResults(value string) lang.Message {
 	var results []string
 	for _, result := range g.results {
 		results = append(results, result.FloatString(2))
 	}
 	if results == nil || numberOf(value) == nil {
-		return ""
+		return lang.Message{}
 	}
-	return lang.Sprintf(" (they give %s)", strings.Join(results, ", "))
+	return lang.Deferf(" (they give %s)", strings.Join(results, ", "))
 }
 
 func wantsAbsence(check scenarios.Step) bool { return check.Exists != nil && !*check.Exists }

@@ -156,7 +156,7 @@ func tryQueries(ctx context.Context, base serverrun.Commander, steps []scenarios
 			continue
 		}
 		if _, err := base.Command(ctx, step.Request); err != nil {
-			problems = append(problems, lang.Errorf("the base refuses a query: %s", excerpt.Line(err.Error(), 400)))
+			problems = append(problems, lang.Errorf("the base refuses a query: %s", lang.Filtered(func(text string) string { return excerpt.Line(text, 400) }, err)))
 		}
 	}
 	return problems

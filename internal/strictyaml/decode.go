@@ -21,7 +21,7 @@ import (
 // node itself. The error of an encoding.TextUnmarshaler is shown, so it must not quote a secret.
 func (n *Node) Decode(into any) Problems {
 	var d decoder
-	d.decode(n, reflect.ValueOf(into).Elem(), lang.Text("this value"))
+	d.decode(n, reflect.ValueOf(into).Elem(), lang.Deferf("this value"))
 	return d.problems
 }
 
@@ -55,7 +55,7 @@ type decoder struct {
 }
 
 // decode fills out from node. The subject is what a message calls the node.
-func (d *decoder) decode(node *Node, out reflect.Value, subject string) {
+func (d *decoder) decode(node *Node, out reflect.Value, subject any) {
 	switch target := out.Addr().Interface().(type) {
 	case *json.RawMessage:
 		*target = node.JSON()
@@ -64,7 +64,7 @@ func (d *decoder) decode(node *Node, out reflect.Value, subject string) {
 			*target = node
 		}
 	case encoding.TextUnmarshaler:
-		if node.Kind != Null && d.require(node.IsScalar(), node, subject, lang.Text("text")) {
+		if node.Kind != Null && d.require(node.IsScalar(), node, subject, lang.Deferf("text")) {
 			if err := target.UnmarshalText([]byte(node.Text)); err != nil {
 				d.problems.Addf(node, "%s: %v", subject, err)
 			}
@@ -76,7 +76,7 @@ func (d *decoder) decode(node *Node, out reflect.Value, subject string) {
 	}
 }
 
-func (d *decoder) decodeKind(node *Node, out reflect.Value, subject string) {
+func (d *decoder) decodeKind(node *Node, out reflect.Value, subject any) {
 	switch out.Kind() {
 	case reflect.Pointer:
 		if out.IsNil() {
@@ -84,23 +84,23 @@ func (d *decoder) decodeKind(node *Node, out reflect.Value, subject string) {
 		}
 		d.decode(node, out.Elem(), subject)
 	case reflect.Struct:
-		if d.require(node.Kind == Mapping, node, subject, lang.Text("a mapping of keys to values")) {
+		if d.require(node.Kind == Mapping, node, subject, lang.Deferf("a mapping of keys to values")) {
 			d.decodeStruct(node, out)
 		}
 	case reflect.Map:
-		if d.require(node.Kind == Mapping, node, subject, lang.Text("a mapping of keys to values")) {
+		if d.require(node.Kind == Mapping, node, subject, lang.Deferf("a mapping of keys to values")) {
 			d.decodeMap(node, out)
 		}
 	case reflect.Slice:
-		if d.require(node.Kind == List, node, subject, lang.Text("a list")) {
+		if d.require(node.Kind == List, node, subject, lang.Deferf("a list")) {
 			d.decodeList(node, out, subject)
 		}
 	case reflect.String:
-		if d.require(node.IsScalar(), node, subject, lang.Text("text")) {
+		if d.require(node.IsScalar(), node, subject, lang.Deferf("text")) {
 			out.SetString(node.Text)
 		}
 	case reflect.Bool:
-		if d.require(node.Kind == Bool, node, subject, lang.Text("true or false")) {
+		if d.require(node.Kind == Bool, node, subject, lang.Deferf("true or false")) {
 			out.SetBool(strings.EqualFold(node.Text, "true"))
 		}
 	default:
@@ -108,7 +108,7 @@ func (d *decoder) decodeKind(node *Node, out reflect.Value, subject string) {
 	}
 }
 
-func (d *decoder) require(ok bool, node *Node, subject, wanted string) bool {
+func (d *decoder) require(ok bool, node *Node, subject any, wanted lang.Message) bool {
 	if !ok {
 		d.problems.Addf(node, "%s must be %s", subject, wanted)
 	}
@@ -141,19 +141,19 @@ func (d *decoder) decodeMap(node *Node, out reflect.Value) {
 	}
 }
 
-func (d *decoder) decodeList(node *Node, out reflect.Value, subject string) {
+func (d *decoder) decodeList(node *Node, out reflect.Value, subject any) {
 	out.Set(reflect.MakeSlice(out.Type(), len(node.Children), len(node.Children)))
 	for i, item := range node.Children {
 		if item.Kind == Null {
 			d.problems.Addf(item, "an item of %s is empty", subject)
 		}
-		d.decode(item, out.Index(i), lang.Sprintf("an item of %s", subject))
+		d.decode(item, out.Index(i), lang.Deferf("an item of %s", subject))
 	}
 }
 
-func (d *decoder) decodeNumber(node *Node, out reflect.Value, subject string) {
+func (d *decoder) decodeNumber(node *Node, out reflect.Value, subject any) {
 	number, err := strconv.ParseFloat(node.Text, 64)
-	if !d.require(node.Kind == Number && err == nil, node, subject, lang.Text("a number, such as 5, with no quotes")) {
+	if !d.require(node.Kind == Number && err == nil, node, subject, lang.Deferf("a number, such as 5, with no quotes")) {
 		return
 	}
 	if out.CanFloat() {

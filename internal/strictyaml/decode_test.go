@@ -161,7 +161,7 @@ func TestDidYouMean(t *testing.T) {
 		if want != "" {
 			want = fmt.Sprintf("; did you mean %q?", want)
 		}
-		if got := DidYouMean(written, known); got != want {
+		if got := DidYouMean(written, known).String(); got != want {
 			t.Errorf("%q: got %q, want %q", written, got, want)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
-
-	"oko/internal/lang"
 )
 
 // The limits on a text.
@@ -49,7 +47,7 @@ type parser struct {
 // stop records a problem after which the rest of the text cannot be trusted.
 func (p *parser) stop(line int, format string, args ...any) {
 	if !p.stopped {
-		p.problems = append(p.problems, Problem{File: p.file, Line: line, Message: lang.Sprintf(format, args...)})
+		p.problems = append(p.problems, problemf(p.file, line, format, args...))
 	}
 	p.stopped = true
 }

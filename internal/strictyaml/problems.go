@@ -18,9 +18,25 @@ type Problem struct {
 	// Line is zero when the fault is with the whole file.
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+	// english is for a model, where Message is in another language.
+	english string
 }
 
-func (p Problem) String() string {
+func problemf(file string, line int, format string, args ...any) Problem {
+	p := Problem{File: file, Line: line, Message: lang.Sprintf(format, args...)}
+	if lang.Current() != lang.English {
+		p.english = lang.English.Sprintf(format, args...)
+	}
+	return p
+}
+
+func (p Problem) String() string { return p.In(lang.Current()) }
+
+// In is String for a reader of English, whatever the language of the command line, or else as it is.
+func (p Problem) In(l lang.Language) string {
+	if l != lang.Russian {
+		p.Message = cmp.Or(p.english, p.Message)
+	}
 	if p.Line == 0 {
 		return fmt.Sprintf("%s: %s", p.File, p.Message)
 	}
@@ -30,17 +46,14 @@ func (p Problem) String() string {
 // Problems is an error that lists faults, one a line.
 type Problems []Problem
 
-func (p Problems) Error() string {
-	lines := make([]string, len(p))
-	for i, problem := range p {
-		lines[i] = problem.String()
-	}
-	return strings.Join(lines, "\n")
-}
+func (p Problems) Error() string { return p.In(lang.Current()) }
+
+// In is to Error what a Problem's is to String.
+func (p Problems) In(l lang.Language) string { return lang.Join(p, "\n").In(l) }
 
 // Addf records a fault at a node.
 func (p *Problems) Addf(at *Node, format string, args ...any) {
-	*p = append(*p, Problem{File: at.File, Line: at.Line, Message: lang.Sprintf(format, args...)})
+	*p = append(*p, problemf(at.File, at.Line, format, args...))
 }
 
 // Err returns the problems in the order of files and lines, without repeats, or nil if there are none.
@@ -49,13 +62,13 @@ func (p Problems) Err() error {
 		return nil
 	}
 	return slices.Compact(Problems(slices.SortedFunc(slices.Values(p), func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(cmp.Or(a.english, a.Message), cmp.Or(b.english, b.Message)))
 	})))
 }
 
-// DidYouMean returns a clause to end a message with, such as `; did you mean "click"?`, or "" when no
+// DidYouMean returns a clause to end a message with, such as `; did you mean "click"?`, or an empty one when no
 // known word is close to the written one.
-func DidYouMean(written string, known []string) string {
+func DidYouMean(written string, known []string) lang.Message {
 	length := utf8.RuneCountInString(written)
 	best, bestDistance := "", min(length/2, 2+length/12)+1
 	for _, word := range known {
@@ -67,7 +80,7 @@ func DidYouMean(written string, known []string) string {
 		}
 	}
 	if best == "" {
-		return ""
+		return lang.Message{}
 	}
-	return lang.Sprintf("; did you mean %q?", best)
+	return lang.Deferf("; did you mean %q?", best)
 }
