@@ -3,6 +3,8 @@ package parser
 import (
 	"fmt"
 	"strconv"
+
+	"oko/internal/lang"
 )
 
 // Class is the kind of fault for which a reply was rejected.
@@ -26,6 +28,25 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return string(e.Class) + ": " + e.Detail }
+
+// In is Error for a person. A Russian reader is told the class in words, and then what the model was told.
+func (e *Error) In(l lang.Language) string {
+	switch e.Class {
+	case Truncated:
+		return l.Sprintf("truncated|%s", e.Error())
+	case OutOfRange:
+		return l.Sprintf("out of range|%s", e.Error())
+	case UnknownAction:
+		return l.Sprintf("unknown action|%s", e.Error())
+	case BadArguments:
+		return l.Sprintf("bad arguments|%s", e.Error())
+	case NoAction:
+		return l.Sprintf("no action|%s", e.Error())
+	case TooLarge:
+		return l.Sprintf("too large|%s", e.Error())
+	}
+	return e.Error()
+}
 
 func reject(class Class, format string, args ...any) error {
 	return &Error{Class: class, Detail: fmt.Sprintf(format, args...)}

@@ -5,10 +5,10 @@
 package parser
 
 import (
-	"fmt"
 	"image"
 
 	"oko/internal/family"
+	"oko/internal/lang"
 	"oko/scenarios"
 )
 
@@ -68,18 +68,18 @@ func Parse(reply string, o Options) (Reply, error) {
 func (o Options) validate() error {
 	const maxSide = 1 << 16
 	valid := func(size image.Point) bool { return min(size.X, size.Y) > 0 && max(size.X, size.Y) <= maxSide }
-	invalid := func(name string, size image.Point) error {
-		return fmt.Errorf("the %s is %dx%d: each side must be from 1 to %d", name, size.X, size.Y, maxSide)
+	invalid := func(name lang.Message, size image.Point) error {
+		return lang.Errorf("the %s is %dx%d: each side must be from 1 to %d", name, size.X, size.Y, maxSide)
 	}
 	switch p := o.Pointer; {
 	case !valid(o.Screen):
-		return invalid("screen", o.Screen)
+		return invalid(lang.Deferf("size of the|screen"), o.Screen)
 	case !valid(o.Sent):
-		return invalid("image sent", o.Sent)
+		return invalid(lang.Deferf("size of the|image sent"), o.Sent)
 	case o.Space != image.Point{} && !valid(o.Space):
-		return invalid("coordinate space", o.Space)
+		return invalid(lang.Deferf("size of the|coordinate space"), o.Space)
 	case p != nil && !image.Pt(p.X, p.Y).In(image.Rectangle{Max: o.Screen}):
-		return fmt.Errorf("the pointer at (%d, %d) is off the %dx%d screen", p.X, p.Y, o.Screen.X, o.Screen.Y)
+		return lang.Errorf("the pointer at (%d, %d) is off the %dx%d screen", p.X, p.Y, o.Screen.X, o.Screen.Y)
 	}
 	return nil
 }

@@ -184,7 +184,8 @@ func (o outcome) result() testclient.Result {
 	case o.Error == "":
 		return result.Because(lang.Deferf("the step failed, and the bridge gave no reason"))
 	default:
-		result.Error, result.Lacks = o.Error, lackOf(o.Error)
+		result.Lacks = lackOf(o.Error)
+		return result.Because(glossed(o.Error))
 	}
 	return result
 }

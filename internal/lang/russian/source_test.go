@@ -14,8 +14,8 @@ import (
 	"testing"
 )
 
-// unread are the folders with none of Oko's messages. The parser, the prompts and MCP speak to models.
-var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest parser prompt mcp agent`)
+// unread are the folders with none of Oko's messages. The prompts and MCP speak to models.
+var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest prompt mcp agent`)
 
 // message is a text that the source hands to package lang.
 type message struct {
