@@ -34,8 +34,10 @@ func (q Query) String() string { return q.In(lang.English) }
 // In is String in one of the languages of Oko's command line.
 func (q Query) In(l lang.Language) string {
 	parts := []string{l.Translate("element")}
-	if len(q.Roles) > 0 {
-		parts[0] = lang.Join(q.Roles, lang.Deferf(" or ")).In(l)
+	if last := len(q.Roles) - 1; last > 0 {
+		parts[0] = l.Sprintf("%s or %s", lang.Join(q.Roles[:last], lang.Deferf("not last| or ")), q.Roles[last])
+	} else if last == 0 {
+		parts[0] = q.Roles[0].In(l)
 	}
 	if q.Picture != nil {
 		parts = append(parts, l.Translate("like the picture"))

@@ -133,7 +133,7 @@ func (c *cli) practiceTarget(t config.Target, vault *secret.Vault) (target.Targe
 	base := onec.Base{Server: server.Connection(), Platform: self, Bridge: &onec.Bridge{URL: server.BridgeURL()}, TestClient: t.TestClient}
 	base.User, base.Password = server.Credentials()
 	chosen, err := target.OneC{
-		Name: "the practice base", Title: lang.Text("the practice base"), Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser,
+		Name: "the practice base", Title: lang.Deferf("the practice base"), Base: &base, Host: onec.ThisHost(c.lookupEnv), TemporaryUsers: t.BootstrapUser,
 	}.New(vault)
 	if err != nil {
 		release()

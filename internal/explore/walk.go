@@ -140,7 +140,7 @@ func (w *walker) session(ctx context.Context, launched time.Time) error {
 		}
 		switch refusal, isRefusal := errors.AsType[*executor.RefusedError](err); {
 		case isRefusal:
-			m.Tried, m.Skipped, m.Detail = false, refused, refusal.Reason
+			m.Tried, m.Skipped, m.Detail = false, refused, refusal.Error()
 		case isMiss(err):
 			w.miss(s, m)
 		case err != nil:

@@ -58,7 +58,7 @@ func (w *watch) admitKind(step scenarios.Step, scene perception.Scene) error {
 		// A guard is not told the text. It is judged afterwards.
 		return nil
 	}
-	return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", step.String())
+	return refuse(otherWay, "a lost target is not replaced by another way to the same end: %s", step)
 }
 
 // admitRisk lets one write through: the failed step's own, under a caption that may replace it.
@@ -92,9 +92,9 @@ func (w *watch) admitRisk(ctx context.Context, step scenarios.Step, frame *image
 	return refuse(addsWrite, "this may write, and healing adds no write: %s", describe(step, e))
 }
 
-func describe(step scenarios.Step, e perception.Element) string {
+func describe(step scenarios.Step, e perception.Element) any {
 	if e.Caption != "" {
 		return "«" + e.Caption + "»"
 	}
-	return step.String()
+	return step
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os/exec"
 	"reflect"
 	"regexp"
 	"slices"
@@ -105,6 +106,9 @@ var systemErrors = map[error]Message{
 
 func russianError(err error) string {
 	text := err.Error()
+	if rest, found := strings.CutSuffix(text, exec.ErrNotFound.Error()); found && errors.Is(err, exec.ErrNotFound) {
+		return rest + Russian.Translate("executable file not found")
+	}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		for known, message := range systemErrors {
 			if rest, found := strings.CutSuffix(text, errno.Error()); found && errors.Is(errno, known) {

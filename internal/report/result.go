@@ -29,7 +29,8 @@ type Run struct {
 	ID string
 	// Name is the task, or the scenario's name, and Scenario is the path of its file.
 	Name, Scenario string
-	Target         string
+	// Target is the same in every language, and TargetTitle is for the page.
+	Target, TargetTitle string
 	// Item names the scenario among those of a suite file.
 	Item string
 	Tags []string
@@ -107,9 +108,10 @@ type Summary struct {
 	Triage  *triage.Diagnosis `json:"triage,omitempty"`
 	Healing *heal.Result      `json:"healing,omitempty"`
 
-	StartedAt time.Time     `json:"startedAt,omitzero"`
-	Target    string        `json:"target,omitempty"`
-	Lang      lang.Language `json:"lang,omitempty"`
+	StartedAt   time.Time     `json:"startedAt,omitzero"`
+	Target      string        `json:"target,omitempty"`
+	TargetTitle string        `json:"-"`
+	Lang        lang.Language `json:"lang,omitempty"`
 	// File is the scenario's path from the working folder, with forward slashes.
 	File string   `json:"file,omitempty"`
 	Item string   `json:"item,omitempty"`

@@ -14,10 +14,10 @@ import (
 
 // Suite is a finished run of several scenarios. Its texts are already masked.
 type Suite struct {
-	ID, Name, Target string
-	Began            time.Time
-	Duration         time.Duration
-	Selection        *Selection
+	ID, Name, Target, TargetTitle string
+	Began                         time.Time
+	Duration                      time.Duration
+	Selection                     *Selection
 	// Scenarios has an entry for each one that was to run: a skipped one for those that did not.
 	Scenarios []Summary
 	Problems  []Problem
@@ -89,7 +89,7 @@ var severity = map[verdict.Status]int{verdict.Unverified: 1, verdict.Broken: 2, 
 
 func (suite Suite) total() Summary {
 	total := Summary{
-		RunID: suite.ID, Name: suite.Name, Target: suite.Target, Status: verdict.Passed,
+		RunID: suite.ID, Name: suite.Name, Target: suite.Target, TargetTitle: suite.TargetTitle, Status: verdict.Passed,
 		StartedAt: suite.Began.UTC(), DurationMs: suite.Duration.Milliseconds(),
 		Selection: suite.Selection, Scenarios: suite.Scenarios, Problems: suite.Problems, Counts: map[string]int{},
 	}

@@ -31,6 +31,7 @@ func (s Setup) BeginSeries(name string, save Saving) (*Series, error) {
 		return nil, UsageError{err}
 	}
 	result := report.Suite{ID: bridge.NewJobID(), Name: s.Vault.Mask(name), Target: s.Vault.Mask(s.Target.String()), Began: time.Now()}
+	result.TargetTitle = s.targetTitle()
 	folder, err := s.claim(result.ID)
 	if err != nil {
 		return nil, err

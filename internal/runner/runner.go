@@ -102,6 +102,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	}
 	w := &Work{Setup: s, Folder: folder, result: result}
 	w.result.Name, w.result.Target = s.Vault.Mask(result.Name), s.Vault.Mask(s.Target.String())
+	w.result.TargetTitle = s.targetTitle()
 	w.result.Lang = s.Config.Lang
 	w.result.Stages = map[string]json.RawMessage{}
 	w.Journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, SaveFrame: folder.SaveFrame, Listeners: listeners})
@@ -145,3 +146,6 @@ func (w *Work) survive(ctx context.Context, body func(context.Context, *Work) er
 	}()
 	return body(ctx, w)
 }
+
+// targetTitle is the target's name for a person.
+func (s Setup) targetTitle() string { return s.Vault.Mask(lang.Sprintf("%s", s.Target)) }

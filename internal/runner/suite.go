@@ -57,6 +57,7 @@ func (s Setup) runSuite(ctx context.Context, folder *report.Folder, result repor
 		name = nameOf(files[0].Suite.Name, files[0])
 	}
 	r.result.Name, r.result.Target = s.Vault.Mask(name), s.Vault.Mask(s.Target.String())
+	r.result.TargetTitle = s.targetTitle()
 	r.result.Began, r.result.Scenarios = time.Now(), make([]report.Summary, total)
 	var err error
 	if r.progress, err = folder.Begin(result.ID); err == nil {

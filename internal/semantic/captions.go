@@ -209,7 +209,7 @@ func withNearest(step scenarios.Step, result testclient.Result) testclient.Resul
 		}
 		wanted := cmp.Or(selector.ObjectName, selector.Title)
 		if wanted != "" && !slices.ContainsFunc(all, func(e *element) bool { return e.Name == wanted || e.Title == wanted }) {
-			return result.Because(lang.Deferf("%q was not found%s (%s)", wanted, nearest(wanted, all), result.Reason()))
+			return result.Because(lang.Deferf("%q was not found%s (%s)", wanted, nearest(wanted, all), result.Error))
 		}
 	}
 	return result

@@ -20,10 +20,11 @@ import (
 // OneC describes a 1C target. Base, Worker or both are set.
 type OneC struct {
 	// Name identifies the target in results, in every language. Title, if set, is what a person is told instead.
-	Name, Title string
-	Base        *onec.Base
-	Worker      *onec.Worker
-	Host        onec.Host
+	Name   string
+	Title  lang.Message
+	Base   *onec.Base
+	Worker *onec.Worker
+	Host   onec.Host
 	// TemporaryUsers has each run log in as users made for it.
 	TemporaryUsers bool
 }
@@ -79,6 +80,9 @@ func (t *oneC) plan(run onec.Run) (onec.Plan, error) {
 
 func (t *oneC) String() string { return t.Name }
 
+// In implements lang.Translatable.
+func (t *oneC) In(l lang.Language) string { return cmp.Or(t.Title.In(l), t.Name) }
+
 func (t *oneC) Bridge() *bridge.Service { return t.server }
 
 func (t *oneC) TimeLimit() time.Duration {
@@ -125,7 +129,7 @@ func (t *oneC) start(ctx context.Context, s *Session) error {
 		}
 	}
 
-	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", cmp.Or(t.Title, t.Name), s.place())
+	s.o.Journal.Doingf(journal.Startup, "starting %s on %s", t, s.place())
 	if s.Desktop, err = s.startDesktop(ctx, s.o.Desktop); err != nil {
 		return err
 	}

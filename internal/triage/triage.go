@@ -83,7 +83,7 @@ func Of(err error, steps []journal.Step, l lang.Language, vault *secret.Vault) *
 		return nil
 	}
 	w := words{l}
-	found, expected, seen := ofReason(reason), w.goal(reason), reason.Message
+	found, expected, seen := ofReason(reason), w.goal(reason), reason.In(l)
 	d := &Diagnosis{}
 	for _, step := range steps {
 		if step.After != "" {

@@ -83,7 +83,7 @@ func (w words) seen(f *replay.Failure) string {
 	var value string
 	switch {
 	case !ok:
-		return e.Failure.Error()
+		return w.Sprintf("%v", e.Failure)
 	case f.Dialog != nil && (found == errorShown || found == newDialog):
 		return w.Sprintf("the message «%s»", f.Dialog.Words())
 	case found == deadCommand:
@@ -97,9 +97,9 @@ func (w words) seen(f *replay.Failure) string {
 	case e.Step.Action == scenarios.AssertText:
 		return w.Translate("there is no such text")
 	case e.Step.Action == scenarios.AssertField && json.Unmarshal(e.Actual, &value) == nil && value != "":
-		return w.Sprintf("the value is «%s» (%s)", value, failed.Reason)
+		return w.Sprintf("the value is «%s» (%s)", value, failed)
 	case e.Step.Action == scenarios.AssertField && e.Seen != "":
-		return w.Sprintf("the screen shows «%s» (%s)", e.Seen, failed.Reason)
+		return w.Sprintf("the screen shows «%s» (%s)", e.Sight(), failed)
 	}
-	return failed.Reason
+	return failed.In(w.Language)
 }
