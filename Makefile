@@ -10,7 +10,7 @@ PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conforma
 # The other packages are the same code on both systems.
 WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
 
-.PHONY: build dist test-install demo test test-long lint programs eval bench model
+.PHONY: build dist test-install demo test test-long faults fuzz lint programs eval bench model
 
 build:
 	@scripts/install.sh run
@@ -42,6 +42,22 @@ test:
 test-long: programs
 	OKO_LONG=1 go test -timeout 3h ./...
 	CGO_ENABLED=1 go test -race -run InOneProcess ./cmd/oko
+
+# The 100 runs and the limits of docs/faults.md. The runs that fill a disk need root, to mount one.
+faults: programs
+	OKO_LONG=1 go test -count 1 -v -parallel 3 -timeout 1h -run '^TestFaults$$|^TestStatedLimits$$|^TestTheServersLimits$$|^TestTheWorstInputs$$' ./cmd/oko
+
+# Go runs one fuzzer at a time, each for FUZZTIME.
+FUZZTIME = 2m
+fuzz:
+	@scripts/install.sh run
+	@set -e; for package in ./scenarios ./parser ./internal/onec; do \
+		names=$$(go test -list '^Fuzz' $$package | grep '^Fuzz'); \
+		for name in $$names; do \
+			echo "$$package $$name"; \
+			go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x -parallel 1 $$package; \
+		done; \
+	done
 
 lint:
 	@scripts/install.sh tools

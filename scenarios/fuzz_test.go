@@ -44,18 +44,23 @@ func FuzzSavedFile(f *testing.F) {
 			}
 			file, _ = Parse(path, saved)
 		}
-		want := encodedAs(t, file, ".json")
-		for _, format := range []string{".json", ".yaml"} {
-			saved := encodedAs(t, file, format)
-			again, err := Parse(file.Path, saved)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got := encodedAs(t, again, ".json"); !bytes.Equal(got, want) {
-				t.Fatalf("through\n%s\nit became\n%s\nfrom\n%s", saved, got, want)
-			}
-		}
+		requireSameOnceSaved(t, file)
 	})
+}
+
+func requireSameOnceSaved(t *testing.T, file *File) {
+	t.Helper()
+	want := encodedAs(t, file, ".json")
+	for _, format := range []string{".json", ".yaml"} {
+		saved := encodedAs(t, file, format)
+		again, err := Parse(file.Path, saved)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := encodedAs(t, again, ".json"); !bytes.Equal(got, want) {
+			t.Fatalf("through\n%s\nit became\n%s\nfrom\n%s", saved, got, want)
+		}
+	}
 }
 
 func encodedAs(t *testing.T, file *File, format string) []byte {
