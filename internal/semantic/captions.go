@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -183,11 +184,14 @@ func nearest(wanted string, among []*element) lang.Message {
 	return lang.Deferf("; the nearest captions are %q", captions[:min(most, len(captions))])
 }
 
+// saysItExists matches the state that a failure quotes. The bridge's contract does not say that it is JSON.
+var saysItExists = regexp.MustCompile(`\bexists"?: ?true`)
+
 // ElementMissing recognises, in the reason of a failure, the extension's words for a search that found no element.
 func ElementMissing(reason string) bool {
 	says := func(words string) bool { return strings.Contains(reason, words) }
 	stateDiffers := says("Element state was not reached") || says("Element assertion failed")
-	return says("UI object was not found") || (stateDiffers && !says(`"exists":true`) && !says(`"exists": true`))
+	return says("UI object was not found") || (stateDiffers && !saysItExists.MatchString(reason))
 }
 
 // withNearest adds to a failed search the captions that the diagnostics do hold.
