@@ -91,7 +91,7 @@ func (w *walker) send(ctx context.Context, step, named scenarios.Step) error {
 		return err
 	}
 	e := evidence[0]
-	w.work.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByOko, Description: w.work.Vault.MaskReading(named.String())})
+	w.work.Journal.Add(journal.Entry{Evidence: e, Author: journal.ByOko, Description: w.work.Vault.MaskReading(named.In(lang.Current()))})
 	select {
 	case <-w.work.Session.Closed():
 		return executor.ErrClosed
