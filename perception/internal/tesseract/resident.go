@@ -8,7 +8,9 @@ import (
 	"image"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
+	"time"
 
 	"oko/internal/lang"
 )
@@ -17,6 +19,19 @@ import (
 // table. Nothing marks the end of a page, so each sheet is followed by a tiny image with no text.
 // Both are files in memory that the process inherits: what is on the screen never reaches a disk.
 const sheetAndEndMark = "/proc/self/fd/3\n/proc/self/fd/4\n"
+
+// printsAsItGoes reports whether the program is version 5 or later. Version 4 holds its table back until it exits.
+func (e *Engine) printsAsItGoes() bool {
+	ctx, cancel := context.WithTimeout(e.life, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, e.Program(), "--version")
+	cmd.Env, cmd.WaitDelay = environment(), time.Second
+	// A program that does not tell is run once for each image, and that run reports what is wrong.
+	out, _ := cmd.Output()
+	var major int
+	_, _ = fmt.Sscanf(string(out), "tesseract %d", &major)
+	return major >= 5
+}
 
 func (e *Engine) startResident(args []string) (*process, error) {
 	sheet, sheetErr := memoryFile()

@@ -27,7 +27,7 @@ func sheetArguments(languages string) []string {
 type Engine struct {
 	command []string
 	// resident says that one process reads image after image.
-	resident bool
+	resident func() bool
 	life     context.Context // ends at Close, and every process with it
 	end      context.CancelFunc
 	running  sync.WaitGroup
@@ -42,8 +42,9 @@ func New(command []string) *Engine {
 	life, end := context.WithCancel(context.Background())
 	e := &Engine{command: slices.Clone(command), life: life, end: end, waiting: map[string]*process{}}
 	if len(command) == 0 {
-		e.command, e.resident = []string{"tesseract"}, hasMemoryFiles
+		e.command = []string{"tesseract"}
 	}
+	e.resident = sync.OnceValue(func() bool { return len(command) == 0 && hasMemoryFiles && e.printsAsItGoes() })
 	return e
 }
 
@@ -76,7 +77,7 @@ func (e *Engine) Read(ctx context.Context, img *image.Gray, languages string) ([
 		return nil, err
 	}
 	read := p.finish
-	if e.resident {
+	if e.resident() {
 		read = p.readNext
 	}
 	table, err := read(ctx, portableGraymap(img))
@@ -128,7 +129,7 @@ func (e *Engine) prepare(languages string) (err error) {
 	if p := e.waiting[languages]; p != nil && !p.exited() {
 		return nil
 	}
-	if e.resident {
+	if e.resident() {
 		e.waiting[languages], err = e.startResident(sheetArguments(languages))
 	} else {
 		e.waiting[languages], err = e.start(sheetArguments(languages), nil)

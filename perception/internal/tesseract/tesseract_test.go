@@ -67,7 +67,7 @@ func TestAResidentProcessReadsAsAFreshOneDoes(t *testing.T) {
 			first = resident.waiting["eng"]
 		}
 	}
-	if kept := resident.waiting["eng"] == first; kept != hasMemoryFiles {
+	if kept := resident.waiting["eng"] == first; kept != (hasMemoryFiles && resident.printsAsItGoes()) {
 		t.Errorf("the process was kept: %t", kept)
 	}
 }
