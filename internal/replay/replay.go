@@ -149,7 +149,13 @@ func (p *player) foresee(ctx context.Context, steps []scenarios.Step) error {
 	if !p.Barriers {
 		return nil
 	}
-	return p.Executor.Foresee(ctx, steps, p.untilBlind)
+	began := time.Now()
+	err := p.Executor.Foresee(ctx, steps, p.untilBlind)
+	if err == nil && len(steps) > 0 && time.Since(began) > p.Executor.Waits().Quiet {
+		// The manager may take seconds, and the step must not close an error that has come meanwhile.
+		p.frame, err = p.Executor.Look(ctx)
+	}
+	return err
 }
 
 func sentNothing(e executor.Evidence) bool {
