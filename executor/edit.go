@@ -28,11 +28,20 @@ func (e *Executor) enter(ctx context.Context, evidence *Evidence, step scenarios
 	if text == "" && replace {
 		typing = keyStep("backspace")
 	}
-	// The text is read back during the rest of the quiet time, which the next step waits out.
+	// The text is read back during the rest of the quiet time.
 	if err := e.sendAndWait(ctx, evidence, typing, e.o.Waits.Quiet/3); err != nil {
 		return partly(err)
 	}
 	if err := e.readBack(ctx, evidence, prepared, text, replace); err != nil {
+		return err
+	}
+	// A key or a batch that follows waits for nothing, and the application may yet refuse the text.
+	frame, err := e.glance(ctx, e.o.Waits.Quiet)
+	if err == nil && frame != evidence.After {
+		evidence.After = frame
+		err = e.readBack(ctx, evidence, prepared, text, replace)
+	}
+	if err != nil {
 		return err
 	}
 	if step.Action == scenarios.InputTableCell && (step.FinishRow == nil || *step.FinishRow) {

@@ -120,3 +120,7 @@ func TestAnErrorThatComesWhileABarrierIsAwaitedIsNotClosedUnseen(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorInTheQuietTimeAfterTypingIsNotClosedUnseen(t *testing.T) {
+	(&failing{delay: 80 * time.Millisecond}).mustFail(t, "{action: inputText, field: {title: Цена}, value: 5}")
+}
