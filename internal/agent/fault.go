@@ -41,6 +41,10 @@ func (a *agent) noteFault(ctx context.Context, before *image.RGBA) error {
 	if err != nil || !meaning.TellsOfProgramFault(text.String()) {
 		return err
 	}
+	if len(a.task.Expect) > 0 || a.task.Check != nil {
+		// Where the user's checks decide, the model's own excuse nothing.
+		a.proof.read = nil
+	}
 	dialog, open, err := a.uncheckedDialog(ctx, before)
 	if open && dialog.Message && meaning.TellsOfProgramFault(dialog.Title+" "+dialog.Text) {
 		a.passedFault = a.Vault.MaskReading(dialog.Words())

@@ -33,7 +33,8 @@ func (a *agent) judge(ctx context.Context) error {
 		return err
 	}
 	if a.task.Check != nil {
-		if err := a.task.Check(ctx); err != nil || a.task.CheckSeesScreen {
+		// The check sees the last screen, but not what was closed on the way to it.
+		if err := a.task.Check(ctx); err != nil || a.task.CheckSeesScreen && a.passedFault == "" {
 			return err
 		}
 	}

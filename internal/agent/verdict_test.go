@@ -246,3 +246,33 @@ func TestAnErrorOfTheProgramCannotBeClickedAway(t *testing.T) {
 func TestTheModelIsToldWhichEditOutdatedItsChecks(t *testing.T) {
 	contains(t, run(t, nil, write, check, `KEY_PRESS(delete)`, done).model.asked[3], "your checks came before an edit (press delete)")
 }
+
+func TestTheUsersChecksDoNotHideAnErrorThatWasClickedAway(t *testing.T) {
+	const fault = "Поле объекта не обнаружено"
+	scenario := func(b *bench) {
+		b.task.Check, b.task.CheckSeesScreen = func(context.Context) error { return nil }, true
+	}
+	for name, c := range map[string]struct {
+		checks func(*bench)
+		second string
+	}{
+		"--expect":                       {expecting("готово"), `WAIT(1)`},
+		"--check":                        {scenario, `WAIT(1)`},
+		"--expect, and the model's word": {expecting("готово"), `ASSERT_TEXT("` + fault + `")`},
+	} {
+		b := run(t, func(b *bench) {
+			c.checks(b)
+			b.app.onInput = func(input string) {
+				switch input {
+				case "key f5":
+					b.app.show(true, fault)
+				case "key esc":
+					b.app.show(false, "Редактор")
+				}
+			}
+		}, `KEY_PRESS(f5)`, c.second, `KEY_PRESS(esc)`, write, done)
+		if b.status() != verdict.Failed || b.reason.Type != "UnexpectedError" {
+			t.Errorf("%s: %s (%v)", name, b.status(), b.reason)
+		}
+	}
+}
