@@ -42,7 +42,7 @@ func (s storing) batch(steps []scenarios.Step) []scenarios.Step {
 }
 
 // unsaved says what shows that the task's result is not stored yet. It is empty if nothing does.
-func (a *agent) unsaved(ctx context.Context) (string, error) {
+func (a *agent) unsaved(ctx context.Context, check executor.Evidence) (string, error) {
 	switch {
 	case !a.storing.asked:
 		return "", nil
@@ -58,7 +58,12 @@ func (a *agent) unsaved(ctx context.Context) (string, error) {
 	if title := strings.TrimSpace(*a.storing.title); strings.HasPrefix(title, "*") || strings.HasSuffix(title, "*") {
 		return fmt.Sprintf("the title «%s» had the * of unsaved changes", a.Vault.Mask(title)), nil
 	}
-	return "", nil
+	// The title is then the dialog's own, which may be a refusal or a question about saving.
+	scene, err := a.Reader.Scan(ctx, check.After)
+	if dialog, open := meaning.Front(scene); open && dialog.Message && !check.Box.Overlaps(dialog.Box) {
+		return fmt.Sprintf("the dialog «%s» was open", a.Vault.MaskReading(dialog.Words())), err
+	}
+	return "", err
 }
 
 // titleInFront does not read pixels, in which a * is too small to be sure of.

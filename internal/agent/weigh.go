@@ -82,7 +82,7 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 	}
 	already, err := a.wasSoAtStart(ctx, e.Step)
 	if err == nil && !already {
-		a.proof.unsaved, err = a.unsaved(ctx)
+		a.proof.unsaved, err = a.unsaved(ctx, e)
 	}
 	a.proof.passed(e.Step, !already && a.proof.unsaved == "")
 	if e.Step.Action == scenarios.AssertText && e.Step.Exists == nil {

@@ -1,0 +1,27 @@
+package agent
+
+import (
+	"testing"
+
+	"oko/internal/verdict"
+)
+
+func TestADialogsTitleSaysNothingOfTheFormBehindIt(t *testing.T) {
+	const message = "Заполните поле"
+	for asked, want := range map[string]verdict.Status{"готово": verdict.Unverified, message: verdict.Passed} {
+		b := run(t, func(b *bench) {
+			b.task.Text, b.oneC = "Напиши «готово» и сохрани", true
+			b.app.onInput = func(input string) {
+				if b.title = "*Заметка"; input == "key ctrl+s" {
+					b.title = "Сообщение"
+					b.app.show(true, message, "готово")
+				} else if input == "key esc" {
+					b.app.show(false, "Редактор", "готово")
+				}
+			}
+		}, write, `KEY_PRESS(ctrl+s)`, `ASSERT_TEXT("`+asked+`")`, `KEY_PRESS(esc)`, done)
+		if b.status() != want {
+			t.Errorf("%q: %s (%v), want %s", asked, b.status(), b.reason, want)
+		}
+	}
+}
