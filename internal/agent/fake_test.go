@@ -189,7 +189,8 @@ type bench struct {
 	forms  Forms
 	client testclient.Client
 	oneC   bool
-	title  string
+	// title is that of the active window, and behind that of another.
+	title, behind string
 
 	reason *verdict.Error
 	record journal.Record
@@ -220,7 +221,9 @@ func run(t *testing.T, prepare func(*bench), replies ...string) *bench {
 		j := journal.Start(journal.Options{Vault: vault, SaveFrame: func(*image.RGBA) (string, error) { return "frame", nil }})
 		b.reason = verdict.Of(Run(t.Context(), b.task, Options{
 			Model: b.model, Reader: b.app, Journal: j, Vault: vault, Forms: b.forms, ClosedAt: func() time.Time { return b.app.ended },
-			OneC: b.oneC, Windows: func() ([]desktop.Window, error) { return []desktop.Window{{Title: b.title, Active: true}}, nil },
+			OneC: b.oneC, Windows: func() ([]desktop.Window, error) {
+				return []desktop.Window{{Title: b.behind}, {Title: b.title, Active: true}}, nil
+			},
 			Executor: executor.New(executor.Options{Desktop: b.app, Reader: b.app, TestClient: b.client, Fill: vault.Fill, Closed: b.app.closed}),
 		}))
 		b.record = j.Finish("", "")

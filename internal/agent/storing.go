@@ -55,7 +55,7 @@ func (a *agent) unsaved(ctx context.Context, check executor.Evidence) (string, e
 		}
 		a.storing.title = &title
 	}
-	if title := strings.TrimSpace(*a.storing.title); strings.HasPrefix(title, "*") || strings.HasSuffix(title, "*") {
+	if title := strings.TrimSpace(*a.storing.title); starred(title) {
 		return fmt.Sprintf("the title «%s» had the * of unsaved changes", a.Vault.Mask(title)), nil
 	}
 	// The title is then the dialog's own, which may be a refusal or a question about saving.
@@ -64,6 +64,10 @@ func (a *agent) unsaved(ctx context.Context, check executor.Evidence) (string, e
 		return fmt.Sprintf("the dialog «%s» was open", a.Vault.MaskReading(dialog.Words())), err
 	}
 	return "", err
+}
+
+func starred(title string) bool {
+	return strings.HasPrefix(title, "*") || strings.HasSuffix(title, "*")
 }
 
 // titleInFront does not read pixels, in which a * is too small to be sure of.
@@ -76,7 +80,8 @@ func (a *agent) titleInFront(ctx context.Context) (string, error) {
 	}
 	windows, err := a.Windows()
 	for _, window := range windows {
-		if window.Active {
+		// The window behind a Save As dialog is not the active one.
+		if starred(strings.TrimSpace(window.Title)) {
 			return window.Title, err
 		}
 	}

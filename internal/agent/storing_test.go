@@ -25,3 +25,12 @@ func TestADialogsTitleSaysNothingOfTheFormBehindIt(t *testing.T) {
 		}
 	}
 }
+
+func TestSaveAsThatIsCancelledSavesNothing(t *testing.T) {
+	b := run(t, func(b *bench) {
+		b.task.Text, b.title, b.behind = "Напиши «готово» и сохрани", "Save As", "*Заметка"
+	}, write, `KEY_PRESS(ctrl+s)`, check, `KEY_PRESS(esc)`, done)
+	if b.status() != verdict.Unverified {
+		t.Errorf("%s (%v)", b.status(), b.reason)
+	}
+}
