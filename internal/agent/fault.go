@@ -13,17 +13,22 @@ import (
 // unexpectedFault fails a task that ends on an error dialog which no check is about, or that got past an error of
 // the program itself.
 func (a *agent) unexpectedFault(ctx context.Context) error {
-	if a.passedFault != "" {
-		return verdict.Errorf(verdict.Failed, "UnexpectedError", "the application failed on the way, and the model went on: «%s»", a.passedFault)
-	}
-	if a.closed {
-		return nil
+	if err := a.faultOnTheWay(); err != nil || a.closed {
+		return err
 	}
 	dialog, open, err := a.uncheckedDialog(ctx, a.frame)
 	if open && dialog.IsFault() {
 		return verdict.Errorf(verdict.Failed, "UnexpectedError", "the task ends on an error that no check expects: «%s»", a.Vault.MaskReading(dialog.Words()))
 	}
 	return err
+}
+
+// faultOnTheWay is the error of the program that the model went past, which no later check can see.
+func (a *agent) faultOnTheWay() error {
+	if a.passedFault == "" {
+		return nil
+	}
+	return verdict.Errorf(verdict.Failed, "UnexpectedError", "the application failed on the way, and the model went on: «%s»", a.passedFault)
 }
 
 // noteFault remembers a program's error that input is sent past. A refusal, such as a wrong file name, may be the
@@ -41,8 +46,8 @@ func (a *agent) noteFault(ctx context.Context, before *image.RGBA) error {
 	if err != nil || !meaning.TellsOfProgramFault(text.String()) {
 		return err
 	}
-	if len(a.task.Expect) > 0 || a.task.Check != nil {
-		// Where the user's checks decide, the model's own excuse nothing.
+	if len(a.task.Expect) > 0 || a.task.Check != nil || a.task.JudgedLater {
+		// Where the caller's checks decide, the model's own excuse nothing.
 		a.proof.read = nil
 	}
 	dialog, open, err := a.uncheckedDialog(ctx, before)

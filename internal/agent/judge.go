@@ -19,7 +19,7 @@ func (a *agent) judge(ctx context.Context) error {
 		return verdict.Errorf(verdict.Failed, "ReferenceNotChosen", "a reference was entered but not chosen in %s", listed(a.proof.unchosen))
 	}
 	if a.task.JudgedLater {
-		return nil
+		return a.faultOnTheWay()
 	}
 	if len(a.task.Expect) == 0 && a.task.Check == nil {
 		return cmp.Or(a.unexpectedFault(ctx), a.proof.verdict())
@@ -34,8 +34,8 @@ func (a *agent) judge(ctx context.Context) error {
 	}
 	if a.task.Check != nil {
 		// The check sees the last screen, but not what was closed on the way to it.
-		if err := a.task.Check(ctx); err != nil || a.task.CheckSeesScreen && a.passedFault == "" {
-			return err
+		if err := a.task.Check(ctx); err != nil || a.task.CheckSeesScreen {
+			return cmp.Or(err, a.faultOnTheWay())
 		}
 	}
 	return a.unexpectedFault(ctx)

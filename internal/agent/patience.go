@@ -21,7 +21,7 @@ var answering = map[scenarios.Action][]perception.Role{
 // screen would cost a request, and the rest of its reply is meant for the new one.
 func (a *agent) awaitAnswer(ctx context.Context, e *executor.Evidence) error {
 	at, roles := e.Point(), answering[e.Step.Action]
-	if e.Failure != nil || roles == nil || at == nil {
+	if clicked := e.Failure == nil && roles != nil && at != nil; !clicked {
 		return nil
 	}
 	// A command may well change nothing, so this is less than the wait before a repeat.

@@ -258,6 +258,7 @@ func TestTheUsersChecksDoNotHideAnErrorThatWasClickedAway(t *testing.T) {
 	}{
 		"--expect":                       {expecting("готово"), `WAIT(1)`},
 		"--check":                        {scenario, `WAIT(1)`},
+		"a plan or a repair":             {func(b *bench) { b.task.JudgedLater = true }, `ASSERT_TEXT("` + fault + `")`},
 		"--expect, and the model's word": {expecting("готово"), `ASSERT_TEXT("` + fault + `")`},
 	} {
 		b := run(t, func(b *bench) {
