@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"image"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ func BenchmarkStart(b *testing.B) {
 			requests = append(requests, m.times[0].Sub(began))
 
 			script := exec.CommandContext(b.Context(), "testdata/start.sh", append([]string{"mousepad"}, r.program...)...)
-			script.Env = append(oko.Env, "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory")
+			script.Env = slices.Concat(oko.Env, []string{"DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory"})
 			windows = append(windows, r.timeUntil(script, "the window is up"))
 		}
 	}

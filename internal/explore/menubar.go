@@ -13,7 +13,7 @@ const barHeight = 48
 
 var (
 	leastMenu = image.Pt(80, 24)
-	shortcut  = regexp.MustCompile(`(?i)^(ctrl|alt|shift)\b|\+\S+$|^F\d+$|^Del`)
+	shortcut  = regexp.MustCompile(`\+\S+$|(?i)^(ctrl|alt|shift)\b|^F\d+$|^Del`)
 	// A numbered entry is a recent file or an open window.
 	numberedEntry = regexp.MustCompile(`^\d`)
 )

@@ -23,6 +23,6 @@ func headOf(s Summary) head { return head{lang.Current(), s.Status, s.Name, len(
 // Head opens a page of another package in the look of a run's page.
 func Head(status verdict.Status, name string, language lang.Language) (template.HTML, error) {
 	var out strings.Builder
-	err := pages.ExecuteTemplate(&out, "head.html", head{Language: cmp.Or(language, lang.English), Status: status, Name: name})
+	err := pages().ExecuteTemplate(&out, "head.html", head{Language: cmp.Or(language, lang.English), Status: status, Name: name})
 	return template.HTML(out.String()), err //nolint:gosec // html/template made it
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"oko/internal/excerpt"
@@ -23,13 +24,15 @@ import (
 //go:embed pages/*.html
 var pageFiles embed.FS
 
-var pages = template.Must(template.New("").Funcs(template.FuncMap{
-	"duration": duration, "value": value, "base": filepath.Base,
-	"say": lang.Sprintf, "head": headOf, "mark": markName, "author": authorName,
-	"status": func(s verdict.Status) string { return s.In(lang.Current()) },
-	"route":  routeName, "diff": diffLines, "join": strings.Join, "scriptSource": scriptSource,
-	"inc": func(n int) int { return n + 1 },
-}).ParseFS(pageFiles, "pages/*.html"))
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"duration": duration, "value": value, "base": filepath.Base,
+		"say": lang.Sprintf, "head": headOf, "mark": markName, "author": authorName,
+		"status": func(s verdict.Status) string { return s.In(lang.Current()) },
+		"route":  routeName, "diff": diffLines, "join": strings.Join, "scriptSource": scriptSource,
+		"inc": func(n int) int { return n + 1 },
+	}).ParseFS(pageFiles, "pages/*.html"))
+})
 
 // diffLine is a line of a unified diff, with the class that colours it.
 type diffLine struct{ Class, Text string }
@@ -211,7 +214,7 @@ func (f *Folder) frameSize() image.Point {
 
 func (f *Folder) render(name string, data any) error {
 	var out bytes.Buffer
-	if err := pages.ExecuteTemplate(&out, name, data); err != nil {
+	if err := pages().ExecuteTemplate(&out, name, data); err != nil {
 		return err
 	}
 	return f.Write(PageFile, out.Bytes())

@@ -27,7 +27,7 @@ var (
 
 	// A script's place, as in {Документ.Заказ.МодульОбъекта(42)}: with braces that may be read as brackets.
 	scriptPlace = regexp.MustCompile(`[{(\[]\pL[\pL\d_ ]*(\. ?[\pL\d_]+)+ ?\(\d+(, ?\d+)?\) ?[})\]] ?:|\{[^{}]+\(\d+(, ?\d+)?\)\}`)
-	errorLabel  = regexp.MustCompile(`(?i)^\PL*(ошибка|error) ?[:!] *\S`)
+	errorLabel  = regexp.MustCompile(`^\PL*(?i:ошибка|error) ?[:!] *\S`)
 	sentenceEnd = regexp.MustCompile(`[.!?] +`)
 	quoted      = regexp.MustCompile(`"[^"]*"|«[^»]*»|“[^”]*”`)
 )

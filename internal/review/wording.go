@@ -15,7 +15,7 @@ import (
 var (
 	missingObject = phrases("объект не найден, object not found")
 	// The platform puts the words in angle brackets and adds the table's number and the identifier.
-	missingMarks = regexp.MustCompile(`(?i)[<‹«]\s*\S+ \S+ \S+\s*[>›»]|[>›»] ?\(\d+:|^\s*<`)
+	missingMarks = regexp.MustCompile(`[<‹«]\s*\S+ \S+ \S+\s*[>›»]|[>›»] ?\(\d+:|^\s*<`)
 
 	humped       = regexp.MustCompile(`^([А-ЯЁ][а-яё]{2,})([А-ЯЁ]+[а-яё]+)+\d*$|^[А-ЯЁа-яё]{2,}(_[А-ЯЁа-яё\d]+)+$`)
 	designerName = regexp.MustCompile(`^(Реквизит|Команда|Кнопка|Группа|Страница|Надпись|Декорация|Поле|Колонка|Флажок|Форма|Справочник|Документ|ТабличнаяЧасть)\d{1,2}$`)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"oko/internal/jobs"
 	"oko/internal/journal"
@@ -75,7 +76,12 @@ type phrase struct {
 	russian string
 }
 
-func compile(pairs ...string) []phrase {
+// compile puts the work off until it is needed, since every command would pay for it at its start.
+func compile(pairs ...string) func() []phrase {
+	return sync.OnceValue(func() []phrase { return phrasesOf(pairs) })
+}
+
+func phrasesOf(pairs []string) []phrase {
 	slots := map[string]string{"Q": `("(?:[^"\\]|\\.)*")`, "P": `(\(\d+, \d+\))`, "N": `([\d.]+)`, "T": `(.+)`}
 	var compiled []phrase
 	for i := 0; i < len(pairs); i += 2 {
@@ -97,7 +103,7 @@ var (
 
 // russian returns a sentence that it does not know as it is.
 func russian(sentence string) string {
-	for _, p := range phrases {
+	for _, p := range phrases() {
 		if parts := p.english.FindStringSubmatch(sentence); parts != nil {
 			return slotNumber.ReplaceAllStringFunc(p.russian, func(slot string) string {
 				part := parts[slot[1]-'0']

@@ -10,7 +10,7 @@ import (
 // its marker means.
 func glossed(reason string) lang.Message {
 	for _, gloss := range []struct {
-		marker string
+		marker  string
 		message lang.Message
 	}{
 		// A failed check quotes the application, so its markers come first.
