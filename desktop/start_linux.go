@@ -110,7 +110,7 @@ func (x *xDesktop) open(ctx context.Context) error {
 	}
 	// The layouts load while the window manager starts. If it dies, that is why they did not.
 	x.keyboard, err = x11.NewKeyboard(x.conn, func() error { return x.loadLayouts(ctx) })
-	if managerErr := x.conn.SyncManager(ctx); managerErr != nil {
+	if managerErr := x.conn.AwaitManager(ctx); managerErr != nil {
 		return x.startFailure("openbox", managerErr)
 	}
 	if err != nil {

@@ -72,8 +72,8 @@ func (a app) start(ctx context.Context, s *Session) (err error) {
 		return errors.Join(stopErr, err)
 	})
 	return s.awaitStart(ctx, appStartup, func(ctx context.Context) error {
-		// The deadline is the context's. The executor settles the screen properly before anything is done.
-		_, _, err := perception.Settle(ctx, s.Desktop, perception.Settling{Quiet: time.Millisecond, BlankTimeout: 24 * time.Hour})
+		// Any frame but a blank one will do, and the deadline is the context's. The executor settles the screen itself.
+		_, _, err := perception.Settle(ctx, s.Desktop, perception.Settling{Timeout: time.Nanosecond, BlankTimeout: 24 * time.Hour})
 		return err
 	})
 }

@@ -10,8 +10,12 @@ import (
 	"github.com/jezek/xgb/xproto"
 )
 
-// echoPoll is how often a wait for another client looks whether it is still worth waiting.
-const echoPoll = 25 * time.Millisecond
+const (
+	// echoPoll is how often a wait for another client looks whether it is still worth waiting.
+	echoPoll = 25 * time.Millisecond
+	// startPoll is for a wait that only polling ends.
+	startPoll = 3 * time.Millisecond
+)
 
 // echoes matches questions put to other clients with their answers. A client answers from its event loop,
 // so an answer shows that it has read everything sent to it earlier.
@@ -53,8 +57,8 @@ func (c *Conn) noteEcho(event xgb.Event) {
 	}
 }
 
-// await waits for an answer. It calls poll now and then, and stops waiting when that returns false.
-func (c *Conn) await(ctx context.Context, answer <-chan struct{}, poll func() (bool, error)) error {
+// await waits for an answer. It calls poll at intervals, and stops waiting when that returns false.
+func (c *Conn) await(ctx context.Context, answer <-chan struct{}, interval time.Duration, poll func() (bool, error)) error {
 	for waiting := true; waiting; {
 		select {
 		case <-answer:
@@ -63,7 +67,7 @@ func (c *Conn) await(ctx context.Context, answer <-chan struct{}, poll func() (b
 			return ctx.Err()
 		case <-c.gone:
 			return errClosed
-		case <-time.After(echoPoll):
+		case <-time.After(interval):
 		}
 		if err := c.do(func() (err error) { waiting, err = poll(); return err }); err != nil {
 			return err
@@ -94,7 +98,16 @@ func (c *Conn) ping(ctx context.Context, id xproto.Window) (asked bool, err erro
 	if !asked {
 		return false, err
 	}
-	return true, c.await(ctx, answer, func() (bool, error) { return c.mapped(id) })
+	return true, c.await(ctx, answer, echoPoll, func() (bool, error) { return c.mapped(id) })
+}
+
+// AwaitManager waits until a window manager has claimed the screen. It may still be loading its theme and fonts,
+// but a program can start: its windows wait in the manager's queue.
+func (c *Conn) AwaitManager(ctx context.Context) error {
+	return c.await(ctx, nil, startPoll, func() (bool, error) {
+		supported, err := c.property(c.root, c.atoms.supported)
+		return len(supported) == 0, err
+	})
 }
 
 // SyncManager waits until a window manager is running and has handled the events sent to it so far.
@@ -122,6 +135,6 @@ func (c *Conn) SyncManager(ctx context.Context) error {
 		return err
 	}
 	// The question is repeated because one put before the window manager listens is lost.
-	err = c.await(ctx, answer, ask)
+	err = c.await(ctx, answer, echoPoll, ask)
 	return errors.Join(err, c.send(func() { xproto.DestroyWindow(c.x, probe) }))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 type atoms struct {
-	stacking, name, visibleName, protocols, deleteWindow, ping, requestExtents xproto.Atom
+	stacking, name, visibleName, protocols, deleteWindow, ping, requestExtents, supported xproto.Atom
 }
 
 func (c *Conn) internAtoms() error {
@@ -23,6 +23,7 @@ func (c *Conn) internAtoms() error {
 		"WM_DELETE_WINDOW":           &c.atoms.deleteWindow,
 		"_NET_WM_PING":               &c.atoms.ping,
 		"_NET_REQUEST_FRAME_EXTENTS": &c.atoms.requestExtents,
+		"_NET_SUPPORTED":             &c.atoms.supported,
 	} {
 		reply, err := xproto.InternAtom(c.x, false, uint16(len(name)), name).Reply()
 		if err != nil {
