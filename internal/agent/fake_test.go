@@ -218,7 +218,7 @@ func run(t *testing.T, prepare func(*bench), replies ...string) *bench {
 		if err := vault.Admit(append(slices.Clone(b.task.Expect), b.task.Text)...); err != nil {
 			t.Fatal(err)
 		}
-		j := journal.Start(journal.Options{Vault: vault, SaveFrame: func(*image.RGBA) (string, error) { return "frame", nil }})
+		j := journal.Start(journal.Options{Vault: vault, NameFrame: func(*image.RGBA) (string, func() error) { return "frame", func() error { return nil } }})
 		b.reason = verdict.Of(Run(t.Context(), b.task, Options{
 			Model: b.model, Reader: b.app, Journal: j, Vault: vault, Forms: b.forms, ClosedAt: func() time.Time { return b.app.ended },
 			OneC: b.oneC, Windows: func() ([]desktop.Window, error) {

@@ -63,8 +63,8 @@ type Listener func(Event)
 type Options struct {
 	RunID string
 	Vault *secret.Vault
-	// SaveFrame stores a frame and returns its name in the run's folder.
-	SaveFrame func(*image.RGBA) (string, error)
+	// NameFrame returns a frame's name in the run's folder, and what stores it there.
+	NameFrame func(*image.RGBA) (name string, store func() error)
 	Listeners []Listener
 }
 
@@ -75,13 +75,16 @@ type Journal struct {
 	stop      chan struct{}
 	heartbeat sync.WaitGroup
 
+	// storing is held while a step's frames are being stored.
+	storing  sync.Mutex
+	frameErr error
+
 	mu       sync.Mutex
 	events   []Event
 	steps    []Step
 	total    int
 	activity Event
 	part     string
-	frameErr error
 }
 
 // Start opens a journal and its heartbeat, which Finish ends.
@@ -174,6 +177,8 @@ type Record struct {
 func (j *Journal) Finish(stage Stage, message string) Record {
 	close(j.stop)
 	j.heartbeat.Wait()
+	j.storing.Lock()
+	defer j.storing.Unlock()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.emit(Event{Stage: stage, Message: message, Final: true})

@@ -18,10 +18,10 @@ import (
 
 const password = "тайный-пароль"
 
-func start(save func(*image.RGBA) (string, error)) *Journal {
+func start(store func() error) *Journal {
 	vault := secret.NewVault(func(string) (string, bool) { return "", false })
 	vault.Hide(password)
-	return Start(Options{RunID: "run", Vault: vault, SaveFrame: save})
+	return Start(Options{RunID: "run", Vault: vault, NameFrame: func(*image.RGBA) (string, func() error) { return "frame", store }})
 }
 
 func TestTheHeartbeatNamesTheStepAndItsAge(t *testing.T) {
@@ -53,7 +53,7 @@ func TestTheHeartbeatNamesTheStepAndItsAge(t *testing.T) {
 
 func TestStepsAreMaskedAndJudged(t *testing.T) {
 	full := errors.New("disk full")
-	j := start(func(*image.RGBA) (string, error) { return "", full })
+	j := start(func() error { return full })
 	step := scenarios.Step{Action: scenarios.AssertText, Name: password}
 	for _, failure := range []error{nil, &executor.FailedError{Reason: password}, &executor.StaleError{}} {
 		j.Begin(step, 0)
@@ -74,4 +74,17 @@ func TestStepsAreMaskedAndJudged(t *testing.T) {
 	if !errors.Is(record.FrameErr, full) {
 		t.Errorf("a frame that was not stored gave %v", record.FrameErr)
 	}
+}
+
+func TestAStepDoesNotWaitForItsFramesButTheEndDoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		late := errors.New("the disk failed late")
+		added := make(chan struct{})
+		j := start(func() error { <-added; return late })
+		j.Add(Entry{Evidence: executor.Evidence{After: image.NewRGBA(image.Rect(0, 0, 1, 1))}})
+		close(added)
+		if record := j.Finish(Running, "end"); record.Steps[0].After != "frame" || !errors.Is(record.FrameErr, late) {
+			t.Errorf("the frame is %q, and its error %v", record.Steps[0].After, record.FrameErr)
+		}
+	})
 }

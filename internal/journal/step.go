@@ -82,8 +82,9 @@ func (j *Journal) Add(e Entry) {
 		Author: e.Author, Check: e.Step.Action.IsCheck(), Route: e.Route,
 		StepBack: vault.MaskReading(e.StepBack), Thought: vault.MaskReading(e.Thought),
 		Seen: vault.MaskReading(e.Sight().In(lang.Current())), Note: vault.MaskReading(e.Remark().In(lang.Current())),
-		At: e.Point(), To: e.Step.To, Before: j.saveFrame(e.Before), After: j.saveFrame(e.After),
+		At: e.Point(), To: e.Step.To,
 	}
+	s.Before, s.After = j.keepFrames(e.Before, e.After)
 	if !e.Box.Empty() {
 		s.Box = []int{e.Box.Min.X, e.Box.Min.Y, e.Box.Max.X, e.Box.Max.Y}
 	}
@@ -115,13 +116,21 @@ func (j *Journal) Observe(observation string) {
 	}
 }
 
-func (j *Journal) saveFrame(frame *image.RGBA) string {
+// keepFrames names a step's frames, and stores them while the next step runs. Only one step's can be waiting.
+func (j *Journal) keepFrames(before, after *image.RGBA) (beforeName, afterName string) {
+	beforeName, storeBefore := j.nameFrame(before)
+	afterName, storeAfter := j.nameFrame(after)
+	j.storing.Lock()
+	go func() {
+		defer j.storing.Unlock()
+		j.frameErr = cmp.Or(j.frameErr, storeBefore(), storeAfter())
+	}()
+	return beforeName, afterName
+}
+
+func (j *Journal) nameFrame(frame *image.RGBA) (name string, store func() error) {
 	if frame == nil {
-		return ""
+		return "", func() error { return nil }
 	}
-	name, err := j.o.SaveFrame(frame)
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.frameErr = cmp.Or(j.frameErr, err)
-	return name
+	return j.o.NameFrame(frame)
 }

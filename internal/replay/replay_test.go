@@ -102,7 +102,7 @@ func (f *failing) mustFail(t *testing.T, step string) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		vault := secret.NewVault(func(string) (string, bool) { return "", false })
-		j := journal.Start(journal.Options{Vault: vault, SaveFrame: func(*image.RGBA) (string, error) { return "frame", nil }})
+		j := journal.Start(journal.Options{Vault: vault, NameFrame: func(*image.RGBA) (string, func() error) { return "frame", func() error { return nil } }})
 		defer j.Finish("", "")
 		err := Run(t.Context(), file.UI, Options{
 			Executor: executor.New(executor.Options{Desktop: f, Reader: f, TestClient: f}), Reader: f, Journal: j, Vault: vault, Barriers: true,

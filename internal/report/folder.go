@@ -54,7 +54,7 @@ type Folder struct {
 	mu     sync.Mutex
 	ours   map[string]bool
 	seed   maphash.Seed
-	frames map[uint64]string
+	frames map[uint64]namedFrame
 }
 
 // Claim makes a folder ready for a run. It removes what an earlier run wrote there and leaves all else;
@@ -80,7 +80,7 @@ func Claim(dir string) (*Folder, error) {
 	if err := root.WriteFile(ManifestFile, nil, 0o644); err != nil {
 		return nil, lang.Errorf("cannot write to the output folder %s: %w", dir, err)
 	}
-	return &Folder{Dir: dir, ours: map[string]bool{}, seed: maphash.MakeSeed(), frames: map[uint64]string{}}, nil
+	return &Folder{Dir: dir, ours: map[string]bool{}, seed: maphash.MakeSeed(), frames: map[uint64]namedFrame{}}, nil
 }
 
 // inTheWay finds somebody's file under a name that a run needs.
@@ -191,20 +191,31 @@ func JSON(value any) ([]byte, error) {
 
 // SaveFrame stores a frame, once however often it is seen, and returns its name.
 func (f *Folder) SaveFrame(frame *image.RGBA) (string, error) {
+	name, store := f.NameFrame(frame)
+	return name, store()
+}
+
+// NameFrame is SaveFrame in two halves. The frame must not change until store has returned.
+func (f *Folder) NameFrame(frame *image.RGBA) (name string, store func() error) {
 	key := maphash.Bytes(f.seed, frame.Pix)
 	f.mu.Lock()
-	name, known := f.frames[key]
-	if !known {
-		name = fmt.Sprintf("%s/%04d.png", framesDir, len(f.frames)+1)
-		f.frames[key] = name
+	defer f.mu.Unlock()
+	if known, ok := f.frames[key]; ok {
+		return known.name, known.store
 	}
-	f.mu.Unlock()
-	if known {
-		return name, nil
-	}
-	content, err := picture.PNG(frame)
-	if err != nil {
-		return "", err
-	}
-	return name, f.Write(name, content)
+	name = fmt.Sprintf("%s/%04d.png", framesDir, len(f.frames)+1)
+	store = sync.OnceValue(func() error {
+		content, err := picture.PNG(frame)
+		if err != nil {
+			return err
+		}
+		return f.Write(name, content)
+	})
+	f.frames[key] = namedFrame{name, store}
+	return name, store
+}
+
+type namedFrame struct {
+	name  string
+	store func() error
 }

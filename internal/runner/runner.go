@@ -105,7 +105,7 @@ func (s Setup) execute(ctx context.Context, folder *report.Folder, result report
 	w.result.TargetTitle = s.targetTitle()
 	w.result.Lang = s.Config.Lang
 	w.result.Stages = map[string]json.RawMessage{}
-	w.Journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, SaveFrame: folder.SaveFrame, Listeners: listeners})
+	w.Journal = journal.Start(journal.Options{RunID: result.ID, Vault: s.Vault, NameFrame: folder.NameFrame, Listeners: listeners})
 	w.Journal.Doingf(journal.Starting, "%s", result.Name)
 
 	limit := s.Config.Limits.Time.Duration

@@ -67,7 +67,7 @@ func start(t *testing.T, server *practice.Server, backEnd string) *target.Sessio
 	folder, err := report.Claim(t.TempDir())
 	must(t, err)
 	reader, id := perception.NewReader(perception.ReaderOptions{}), bridge.NewJobID()
-	record := journal.Start(journal.Options{RunID: id, Vault: vault, SaveFrame: folder.SaveFrame})
+	record := journal.Start(journal.Options{RunID: id, Vault: vault, NameFrame: folder.NameFrame})
 	session, err := target.Start(t.Context(), described, target.Options{
 		RunID: id, Desktop: desktop.Options{Size: image.Pt(1280, 800)}, Connect: bridge.Startup{SettleSeconds: new(0.0)},
 		Folder: folder, Journal: record, Vault: vault, Reader: reader,
