@@ -104,6 +104,14 @@ func TestAScreenThatChangedWhileTheModelThought(t *testing.T) {
 	}
 }
 
+func TestTheModelIsToldWhichActionsCameBeforeAStaleOne(t *testing.T) {
+	b := run(t, func(b *bench) {
+		b.model.thinking = func(int) { b.app.show(false, "Удалить", "Закрыть") }
+	}, "CLICK(250, 60); CLICK(50, 20)", done)
+	contains(t, b.model.asked[1], "Sent: click")
+	contains(t, b.model.asked[1], "Not executed: click")
+}
+
 func TestAnAnimatedTargetIsClickedInTheEnd(t *testing.T) {
 	b := run(t, func(b *bench) {
 		b.model.thinking = func(n int) { b.app.show(false, fmt.Sprint("кадр ", n)) }

@@ -78,6 +78,13 @@ func (a *agent) observe(ctx context.Context, t *turn, sentInput bool) (effect, e
 
 func (a *agent) quote(lines []perception.Line, limit int) string {
 	var quoted []string
+	// A form's title is on its tab too, and would take two places of a few.
+	met := map[string]bool{}
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l perception.Line) bool {
+		again := met[l.Text]
+		met[l.Text] = true
+		return again
+	})
 	// Menus and tool bars come first in reading order, and say least.
 	shown := slices.SortedStableFunc(slices.Values(lines), func(a, b perception.Line) int {
 		return cmp.Compare(min(len(b.Text), 24), min(len(a.Text), 24))

@@ -122,7 +122,7 @@ func (p *proof) status() string {
 	case p.untouched == nil:
 		return ""
 	case p.unsaved != "":
-		return "Proof: the task says to save, so you will need a passing check after saving. At your last check " + p.unsaved + "."
+		return "Proof: the task says to save, so you will need a passing check after saving. Your last check does not count, because at that time " + p.unsaved + "."
 	case p.outdatedBy != "":
 		return "Proof: your checks came before an edit (" + p.outdatedBy + "). When the work is done, check again."
 	}

@@ -22,6 +22,9 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	case errors.As(e.Failure, &stale):
 		a.stale.note(e.Step)
 		a.loops.forget()
+		if len(t.did) > 0 {
+			t.notef("Sent: %s.", strings.Join(t.did, "; "))
+		}
 		t.notef("Not executed: %s. The screen changed there after your screenshot, so look again.", describe(e.Step, ""))
 		return nil
 	case errors.As(e.Failure, &refused):
