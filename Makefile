@@ -4,9 +4,9 @@ SHELL := bash
 # Only the race detector needs cgo. One setting elsewhere lets the checks share their compiled packages.
 export CGO_ENABLED := 0
 
-# The race detector makes loops over pixels ten times slower, so these run without it, but for their concurrent tests.
-PIXEL_PACKAGES = oko/cmd/oko oko/executor oko/perception oko/testclient/conformance \
-	$(addprefix oko/internal/,agent doctor practice practice/screen review)
+# The race detector makes tests several times slower, so it is for the packages whose own tests are concurrent.
+RACE_PACKAGES = oko/desktop oko/perception/internal/tesseract oko/testclient/bridge oko/testclient/clientmcp \
+	$(addprefix oko/internal/,heal jobs journal mcp model runner secret server target wholefile x11)
 # The other packages are the same code on both systems.
 WINDOWS_PACKAGES = $(sort $(dir $(shell find . -name '*_windows*.go' -not -path './.cache/*' -not -path '*/testdata/*')))
 
@@ -30,12 +30,16 @@ demo:
 	env go build -o bin/oko ./cmd/oko
 	@scripts/demo.sh bin/oko
 
+# Half of the time is compiling and linting, which a lazier garbage collector and no debug data shorten.
+test: export GOGC := 400
+test: export GOMEMLIMIT := 3GiB
+test: export GOFLAGS += -gcflags=all=-dwarf=false
 test:
 	@scripts/install.sh tools
 	@$(MAKE) --no-print-directory -j2 programs lint
-	CGO_ENABLED=1 go test -race -vet=off $$(go list ./... | grep -vxF $(addprefix -e ,$(PIXEL_PACKAGES)))
+	CGO_ENABLED=1 go test -race -vet=off $(RACE_PACKAGES)
 	CGO_ENABLED=1 go test -race -vet=off -run FollowsTheLayout ./perception
-	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$' $(PIXEL_PACKAGES)
+	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$' $$(go list ./... | grep -vxF $(addprefix -e ,$(RACE_PACKAGES)))
 	scripts/wine-test.sh
 
 # The trials behind the figures in docs/. They take about an hour.
