@@ -116,6 +116,9 @@ func (x *xDesktop) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Openbox leaves what it is sent while loading unhandled until another event wakes it, so it is asked until it
+	// answers. The wait fails only with the connection, which every other call reports.
+	go func() { _ = x.conn.SyncManager(context.WithoutCancel(ctx)) }()
 	// In the middle of the screen, the pointer would hover over every new window.
 	return errors.Join(x.conn.PaintRoot(rootColour), x.conn.Move(x.options.Size.Sub(image.Pt(1, 1))))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -87,5 +88,12 @@ func TestOneDesktopsCookieDoesNotOpenAnother(t *testing.T) {
 		if info.Mode().Perm() != want {
 			t.Errorf("%s has the mode %v", path, info.Mode())
 		}
+	}
+}
+
+// xev is quick enough to ask for its window while Openbox is still loading.
+func TestAWindowThatComesBeforeOpenboxIsReadyIsShown(t *testing.T) {
+	for i := range 10 {
+		t.Run(strconv.Itoa(i), func(t *testing.T) { openXev(t, open(t, Options{})) })
 	}
 }

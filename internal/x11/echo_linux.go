@@ -102,7 +102,7 @@ func (c *Conn) ping(ctx context.Context, id xproto.Window) (asked bool, err erro
 }
 
 // AwaitManager waits until a window manager has claimed the screen. It may still be loading its theme and fonts,
-// but a program can start: its windows wait in the manager's queue.
+// but a program can start: its windows wait in the manager's queue, until a SyncManager at the latest.
 func (c *Conn) AwaitManager(ctx context.Context) error {
 	return c.await(ctx, nil, startPoll, func() (bool, error) {
 		supported, err := c.property(c.root, c.atoms.supported)
