@@ -134,9 +134,11 @@ func (c *checker) field(f *Field, siblings Fields, at place) {
 
 func (c *checker) seed(t *Type, seed Seed, at place) {
 	c.values(seed.Fields, t.AllFields(), at)
-	if parent := c.SeedIndex(t, seed.Fields[Parent]); t.Hierarchical && parent >= 0 {
-		isFolder, _ := t.Field(IsFolder).Parse(t.Data[parent].Fields[IsFolder]) // reported with that item
-		c.require(isFolder == True, at.key(Parent), "%q is not a group", seed.Fields[Parent])
+	if name := seed.Fields[Parent]; t.Hierarchical && name != "" {
+		if parent := c.SeedIndex(t, name); parent >= 0 {
+			isFolder, _ := t.Field(IsFolder).Parse(t.Data[parent].Fields[IsFolder]) // reported with that item
+			c.require(isFolder == True, at.key(Parent), "%q is not a group", name)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(seed.Tables)) {
 		if table := t.Table(name); c.require(table != nil, at.key("tables").key(name), "%s has no table %q", t.FullName(), name) {

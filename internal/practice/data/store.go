@@ -54,6 +54,7 @@ func NewStore(setup *config.Setup) *Store {
 	// The starting data were written before any fault came in.
 	s := &Store{Set: Set{Setup: &config.Setup{Config: setup.Config}}, created: map[string]int{}}
 	for _, t := range setup.Types() {
+		highest := 0
 		for _, seed := range t.Data {
 			o := &Object{Type: t.FullName(), Fields: s.seedRow(seed.Fields, t.AllFields()), Tables: map[string][]Row{}}
 			for name, rows := range seed.Tables {
@@ -63,7 +64,8 @@ func NewStore(setup *config.Setup) *Store {
 				}
 			}
 			s.Recalculate(o)
-			s.add(t, o)
+			s.add(t, o, highest)
+			highest = max(highest, highestNumber(t, o))
 		}
 	}
 	s.Setup = setup
@@ -88,25 +90,32 @@ func uuid(typeName string, serial int) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
-func (s *Store) add(t *config.Type, o *Object) {
+// add stores a new object. If it has no code or number, it gets the one after highest.
+func (s *Store) add(t *config.Type, o *Object, highest int) {
 	s.created[o.Type]++
 	o.Fields[config.Ref] = uuid(o.Type, s.created[o.Type])
-	numbered := config.Code
-	if t.Kind == config.KindDocument {
-		numbered = config.Number
-		if o.Fields[config.Date] == "" {
-			o.Fields[config.Date] = time.Now().Format(config.DateLayout)
-		}
+	if t.Kind == config.KindDocument && o.Fields[config.Date] == "" {
+		o.Fields[config.Date] = time.Now().Format(config.DateLayout)
 	}
-	if o.Fields[numbered] == "" {
-		highest := 0
-		for _, other := range s.Of(t) {
-			n, _ := strconv.Atoi(other.Fields[numbered]) // a code with letters is outside the sequence
-			highest = max(highest, n)
-		}
-		o.Fields[numbered] = fmt.Sprintf("%09d", highest+1)
+	if o.Fields[numberField(t)] == "" {
+		o.Fields[numberField(t)] = fmt.Sprintf("%09d", highest+1)
 	}
 	s.Objects = append(s.Objects, o)
+}
+
+func numberField(t *config.Type) string {
+	if t.Kind == config.KindDocument {
+		return config.Number
+	}
+	return config.Code
+}
+
+func highestNumber(t *config.Type, objects ...*Object) (highest int) {
+	for _, o := range objects {
+		n, _ := strconv.Atoi(o.Fields[numberField(t)]) // a code with letters is outside the sequence
+		highest = max(highest, n)
+	}
+	return highest
 }
 
 // Write stores a copy of the object, logs the change and returns the copy.
@@ -130,7 +139,7 @@ func (s *Store) Write(who Actor, source *Object, mode Mode) (*Object, error) {
 	}
 	s.Recalculate(o)
 	if i < 0 {
-		s.add(t, o)
+		s.add(t, o, highestNumber(t, s.Of(t)...))
 		s.logData(who, "New", o)
 	} else {
 		s.Objects[i] = o
