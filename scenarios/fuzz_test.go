@@ -12,17 +12,27 @@ import (
 	"oko/internal/strictyaml"
 )
 
-// FuzzSavedFile requires that a file of any kind that loads can be saved in both formats, and means the same in each.
-// One that does not load must be refused with lines that it has.
-func FuzzSavedFile(f *testing.F) {
+// fuzzFiles tries texts that grow from the samples, and reads no stage outside the package.
+func fuzzFiles(f *testing.F, check func(t *testing.T, path, text string)) {
 	const path = "testdata/input.yaml"
 	for _, sample := range samples(f) {
 		f.Add(read(f, sample))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		root, _ := strictyaml.Parse(path, []byte(text))
-		if !utf8.ValidString(text) || slices.ContainsFunc(stageNodes(root), func(stage *node) bool { return stage.IsScalar() && !filepath.IsLocal(stagePath(stage)) }) {
-			t.Skip("not UTF-8, or a stage lies outside the package")
+		if slices.ContainsFunc(stageNodes(root), func(stage *node) bool { return stage.IsScalar() && !filepath.IsLocal(stagePath(stage)) }) {
+			t.Skip("a stage lies outside the package")
+		}
+		check(t, path, text)
+	})
+}
+
+// FuzzSavedFile requires that a file of any kind that loads can be saved in both formats, and means the same in each.
+// One that does not load must be refused with lines that it has.
+func FuzzSavedFile(f *testing.F) {
+	fuzzFiles(f, func(t *testing.T, path, text string) {
+		if !utf8.ValidString(text) {
+			t.Skip("not UTF-8")
 		}
 		file, err := Parse(path, []byte(text))
 		problems, _ := errors.AsType[Problems](err)
@@ -36,7 +46,7 @@ func FuzzSavedFile(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if root.Get("oko") != nil && slices.ContainsFunc(stageNodes(root), (*node).IsScalar) {
+		if root, _ := strictyaml.Parse(path, []byte(text)); root.Get("oko") != nil && slices.ContainsFunc(stageNodes(root), (*node).IsScalar) {
 			// Saving writes stage files inline, where those of the bridge come under Oko's stricter rules.
 			saved, err := file.Encode()
 			if err != nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
-	"oko/internal/strictyaml"
 )
 
 func read(t testing.TB, path string) string {
@@ -210,15 +209,7 @@ func TestBridgeCorpus(t *testing.T) {
 
 // FuzzLoad requires that any text gives either problems or a file, and that a UI scenario survives saving.
 func FuzzLoad(f *testing.F) {
-	const path = "testdata/input.yaml"
-	for _, sample := range samples(f) {
-		f.Add(read(f, sample))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		root, _ := strictyaml.Parse(path, []byte(text))
-		if slices.ContainsFunc(stageNodes(root), func(stage *node) bool { return stage.IsScalar() && !filepath.IsLocal(stagePath(stage)) }) {
-			t.Skip("a stage lies outside the package")
-		}
+	fuzzFiles(f, func(t *testing.T, path, text string) {
 		file, err := Parse(path, []byte(text))
 		if problems, _ := errors.AsType[Problems](err); (file == nil) != (len(problems) > 0) {
 			t.Fatalf("got %v and %v", file, err)
