@@ -48,8 +48,10 @@ test-long: programs
 	CGO_ENABLED=1 go test -race -run InOneProcess ./cmd/oko
 
 # The 100 runs and the limits of docs/faults.md. The runs that fill a disk need root, to mount one.
+# The limits are tried one at a time, since each has a cap on its time.
 faults: programs
-	OKO_LONG=1 go test -count 1 -v -parallel 3 -timeout 1h -run '^TestFaults$$|^TestStatedLimits$$|^TestTheServersLimits$$|^TestTheWorstInputs$$' ./cmd/oko
+	OKO_LONG=1 go test -count 1 -v -parallel 3 -timeout 1h -run '^TestFaults$$' ./cmd/oko
+	OKO_LONG=1 go test -count 1 -v -parallel 1 -timeout 1h -run '^TestStatedLimits$$|^TestTheServersLimits$$|^TestTheWorstInputs$$' ./cmd/oko
 
 # Go runs one fuzzer at a time, each for FUZZTIME.
 FUZZTIME = 2m
