@@ -33,7 +33,7 @@ func (c *cli) doCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     lang.Text("do TASK"),
 		Short:   lang.Text("Carry out a plain-language task with a vision model"),
-		Example: `  oko do "Напиши «Привет, мир» и сохрани файл как привет.txt" --app mousepad --expect "Привет, мир" --expect "привет.txt"`,
+		Example: `  oko do "Напиши «Привет, мир» и сохрани файл как привет.txt" --app mousepad --expect "Привет, мир" --expect "привет.txt - Mousepad"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return lang.Errorf("do takes the task as one argument, in quotes; it got %d", len(args))

@@ -25,7 +25,7 @@ func TestMousepadSavesWhatWasTyped(t *testing.T) {
 		}
 		return "Action: WAIT()"
 	}))
-	summary := h.start("do", "Напиши <b>«Привет, мир»</b> и сохрани", "--app", "mousepad", "--expect", "Привет, мир", "--expect", "привет.txt").ends(0)
+	summary := h.start("do", "Напиши <b>«Привет, мир»</b> и сохрани", "--app", "mousepad", "--expect", "Привет, мир", "--expect", "привет.txt - Mousepad").ends(0)
 
 	if saved := strings.TrimSpace(h.read("привет.txt")); saved != "Привет, мир" {
 		t.Errorf("the file holds %q", saved)
@@ -165,4 +165,17 @@ func TestFailoverKeepsTheTask(t *testing.T) {
 		t.Errorf("typed %q", typed)
 	}
 	h.contains(second.Requests()[0].Text, "left_double(start_box=", `1. type "раз "`)
+}
+
+func TestARussianUserAndTheModelEachGetTheirLanguage(t *testing.T) {
+	h := newHome(t)
+	h.script(say(`ASSERT_TEXT("Итого")`), say("DONE()"))
+	summary := h.start("do", "Посмотри", "--app", dialog, "--lang", "ru").ends(1)
+
+	h.contains(summary.Error.Message, "осталась непройденная проверка: проверить, что на экране есть «Итого»")
+	told := h.model.Requests()[1].Text
+	h.contains(told, "Check failed", `still failing: check that the screen shows "Итого"`)
+	if strings.Contains(told, "экран") {
+		t.Errorf("the model was told in Russian:\n%s", told)
+	}
 }

@@ -16,11 +16,11 @@ import (
 const captionWait = 2
 
 // errDone is the model's word that the task is finished.
-var errDone = errors.New("the model has finished")
+var errDone = errors.New("done")
 
 // act carries out a reply and notes in the turn what the model is to be told. An error ends the loop.
 func (a *agent) act(ctx context.Context, t *turn) error {
-	if t.refusal != "" {
+	if t.refusal != nil {
 		return a.refuse(t)
 	}
 	a.refusals = 0

@@ -98,8 +98,10 @@ func Run(ctx context.Context, task Task, o Options) error {
 	if a.Record == nil {
 		a.Record = func(context.Context, executor.Evidence) error { return nil }
 	}
-	// The user's own checks decide by themselves.
-	a.storing.asked = len(task.Expect) == 0 && task.Check == nil && !task.JudgedLater && meaning.AsksToStore(task.Text)
+	// A scenario of checks can look at the stored data, and decides by itself.
+	if task.Check == nil && !task.JudgedLater && meaning.AsksToStore(task.Text) {
+		a.storing = storing{asked: len(task.Expect) == 0, mustTry: len(task.Expect) > 0}
+	}
 	var err error
 	if a.frame, err = a.Executor.Look(ctx); err != nil {
 		return err

@@ -61,7 +61,8 @@ func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before 
 	if err != nil {
 		return "", err
 	}
-	evidence := executor.Evidence{Route: scenarios.ViaTestClient, Before: a.frame, After: after, Note: typed.Note, Duration: time.Since(began)}
+	evidence := executor.Evidence{Route: scenarios.ViaTestClient, Before: a.frame, After: after, Duration: time.Since(began)}
+	evidence.SetNote(typed.Note)
 	if a.frame = after; typed.Outcome == semantic.Plain {
 		return typed.Outcome, nil
 	}
@@ -71,7 +72,7 @@ func (a *agent) completeTyped(ctx context.Context, t *turn, text string, before 
 		evidence.Step.Table = &scenarios.Selector{}
 	}
 	if typed.Outcome == semantic.Unresolved {
-		evidence.Failure = &executor.FailedError{Reason: typed.Reason}
+		evidence.Failure = executor.Failf("%v", typed.Reason)
 		a.stepBack = "The typed text did not become a value."
 		t.notef("«%s» is a reference field, and the text is not its value: %s. Enter the full name of one item.", typed.Title, typed.Reason)
 	} else {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"oko/internal/lang"
 	"oko/internal/semantic"
 	"oko/internal/verdict"
 	"oko/scenarios"
@@ -28,7 +29,7 @@ func (f *fakeForms) CompleteTyped(_ context.Context, typed string, _ []string) (
 	if outcome == "" {
 		outcome = semantic.Plain
 	}
-	return semantic.Typed{Outcome: outcome, Title: "Контрагент", Value: typed, Reason: "no such item"}, nil
+	return semantic.Typed{Outcome: outcome, Title: "Контрагент", Value: typed, Reason: lang.Wording("no such item", lang.Message{})}, nil
 }
 
 func (f *fakeForms) Run(_ context.Context, steps []scenarios.Step) (results []testclient.Result, _ error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -25,7 +26,7 @@ type Outcome struct {
 }
 
 // ErrUnseen means that something came up after the caller's last look, so there is no verdict yet.
-var ErrUnseen = errors.New("the screen has changed since you last saw it; look again")
+var ErrUnseen = lang.Errorf("the screen has changed since you last saw it; look again")
 
 // Guide takes the first look at an application. Options.Record must be set.
 func Guide(ctx context.Context, o Options) (*Guided, error) {
@@ -115,6 +116,6 @@ func (g *Guided) Verdict(ctx context.Context) error {
 	case reason.Status == verdict.Unverified:
 		return verdict.Errorf(reason.Status, reason.Type, "no check that passed after the last edit shows anything that was not so at the start")
 	default:
-		return verdict.Errorf(reason.Status, reason.Type, "a check was left failing: %s", g.a.Vault.MaskReading(listed(g.a.proof.failing)))
+		return verdict.Errorf(reason.Status, reason.Type, "a check was left failing: %s", lang.Filtered(g.a.Vault.MaskReading, listed(g.a.proof.failing)))
 	}
 }

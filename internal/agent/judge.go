@@ -38,7 +38,7 @@ func (a *agent) judge(ctx context.Context) error {
 			return cmp.Or(err, a.faultOnTheWay())
 		}
 	}
-	return a.unexpectedFault(ctx)
+	return cmp.Or(a.unexpectedFault(ctx), a.neverSaved(ctx))
 }
 
 // expectAll requires the user's texts on one and the same screen.

@@ -11,6 +11,7 @@ import (
 
 	"oko/executor"
 	"oko/internal/excerpt"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -29,11 +30,11 @@ type proof struct {
 	outdatedBy string
 	checked    bool
 	// unsaved says why the last new thing that a check showed was not yet stored, though the task says to store it.
-	unsaved string
+	unsaved lang.Translatable
 	// failing maps a check to why it failed.
-	failing map[string]string
+	failing map[string]lang.Message
 	// unchosen maps a reference field to why it does not hold what was entered.
-	unchosen map[string]string
+	unchosen map[string]lang.Message
 	// row counts the changes of the current row, to tell the cells of one column apart.
 	row int
 	// read holds the places of the texts that checks have found since the last input.
@@ -41,7 +42,7 @@ type proof struct {
 }
 
 func (p *proof) start(first *image.RGBA) {
-	*p = proof{first: first, failing: map[string]string{}, unchosen: map[string]string{}}
+	*p = proof{first: first, failing: map[string]lang.Message{}, unchosen: map[string]lang.Message{}}
 }
 
 func (p *proof) input(before *image.RGBA, what string, edit bool) {
@@ -78,7 +79,7 @@ func (p *proof) passed(check scenarios.Step, telling bool) {
 
 func (p *proof) failed(check scenarios.Step, why error) {
 	p.checked = true
-	p.failing[identity(check)] = fmt.Sprintf("%s (%s)", check, why)
+	p.failing[identity(check)] = lang.Deferf("%s (%s)", check, why)
 }
 
 // skipped counts the checks that the application's end kept from running as failed.
@@ -101,28 +102,29 @@ func (p *proof) reference(choice scenarios.Step, failure error) {
 		delete(p.unchosen, key)
 		return
 	}
-	p.unchosen[key] = fmt.Sprintf("«%s» (%s)", caption, failure)
+	p.unchosen[key] = lang.Deferf("«%s» (%s)", caption, failure)
 }
 
 func (p *proof) holds() bool { return p.standing != "" }
 
-func listed(reasons map[string]string) string {
-	return excerpt.Line(strings.Join(slices.Sorted(maps.Values(reasons)), "; "), 600)
+func listed(reasons map[string]lang.Message) lang.Message {
+	sorted := slices.SortedFunc(maps.Values(reasons), func(a, b lang.Message) int { return strings.Compare(a.String(), b.String()) })
+	return lang.Filtered(func(all string) string { return excerpt.Line(all, 600) }, lang.Join(sorted, "; "))
 }
 
 // status keeps the model informed, so that no request is spent on refusing its DONE.
 func (p *proof) status() string {
 	switch {
 	case len(p.unchosen) > 0:
-		return "Proof: a reference is not chosen in " + listed(p.unchosen) + "."
+		return "Proof: a reference is not chosen in " + listed(p.unchosen).String() + "."
 	case len(p.failing) > 0:
-		return "Proof: still failing: " + listed(p.failing) + "."
+		return "Proof: still failing: " + listed(p.failing).String() + "."
 	case p.holds():
 		return "Proof: a check has passed since your last edit, so you may finish once the whole task is done."
 	case p.untouched == nil:
 		return ""
-	case p.unsaved != "":
-		return "Proof: the task says to save, so you will need a passing check after saving. Your last check does not count, because at that time " + p.unsaved + "."
+	case p.unsaved != nil:
+		return "Proof: the task says to save, so you will need a passing check after saving. Your last check does not count, because at that time " + p.unsaved.In(lang.English) + "."
 	case p.outdatedBy != "":
 		return "Proof: your checks came before an edit (" + p.outdatedBy + "). When the work is done, check again."
 	}
@@ -135,7 +137,7 @@ func (p *proof) verdict() error {
 		return verdict.Errorf(verdict.Failed, "CheckFailed", "the model says that it is done, but a check was left failing: %s", listed(p.failing))
 	case p.holds():
 		return nil
-	case p.unsaved != "":
+	case p.unsaved != nil:
 		return verdict.Errorf(verdict.Unverified, "Unverified", "the task says to save, and no check shows a saved result: at the last one %s", p.unsaved)
 	case p.checked:
 		return verdict.Errorf(verdict.Unverified, "Unverified", "the model says that it is done, but no check after its last edit shows anything new; add --expect TEXT")

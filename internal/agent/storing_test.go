@@ -34,3 +34,24 @@ func TestSaveAsThatIsCancelledSavesNothing(t *testing.T) {
 		t.Errorf("%s (%v)", b.status(), b.reason)
 	}
 }
+
+func TestAnExpectedTextIsNoPassIfNothingWasDoneToSave(t *testing.T) {
+	for name, c := range map[string]struct {
+		oneC        bool
+		title, last string
+		want        verdict.Status
+	}{
+		"only typed":             {false, "*Заметка", `WAIT(1)`, verdict.Unverified},
+		"saved by itself":        {false, "Заметка", `WAIT(1)`, verdict.Passed},
+		"tried and refused":      {false, "*Заметка", `KEY_PRESS(ctrl+s)`, verdict.Passed},
+		"only typed in 1C":       {true, "Заметка", `WAIT(1)`, verdict.Unverified},
+		"tried in 1C, to no end": {true, "Заметка *", `KEY_PRESS(ctrl+s)`, verdict.Passed},
+	} {
+		b := run(t, func(b *bench) {
+			b.task.Text, b.task.Expect, b.oneC, b.title = "Напиши «готово» и сохрани", []string{"готово"}, c.oneC, c.title
+		}, write, c.last, done)
+		if b.status() != c.want {
+			t.Errorf("%s: %s (%v), want %s", name, b.status(), b.reason, c.want)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"oko/executor"
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/verdict"
 	"oko/scenarios"
 )
@@ -16,7 +17,7 @@ import (
 // The steps by which the model talks to Oko.
 
 func (a *agent) recordTalk(t *turn, step scenarios.Step) {
-	a.record(t, journal.Entry{Evidence: executor.Evidence{Step: step, Before: a.frame}, Description: a.Vault.MaskReading(step.String())})
+	a.record(t, journal.Entry{Evidence: executor.Evidence{Step: step, Before: a.frame}, Description: a.Vault.MaskReading(step.In(lang.Current()))})
 	t.did = append(t.did, describe(step, ""))
 }
 
@@ -41,9 +42,9 @@ func (a *agent) done(ctx context.Context, t *turn, step scenarios.Step) (bool, e
 }
 
 func (a *agent) fail(_ context.Context, t *turn, step scenarios.Step) (bool, error) {
-	reason := a.Vault.MaskReading(excerpt.Line(cmp.Or(step.Text, t.Thought, "it gave no reason"), 1000))
+	reason := a.Vault.MaskReading(excerpt.Line(cmp.Or(step.Text, t.Thought, lang.Text("it gave no reason")), 1000))
 	a.record(t, journal.Entry{
-		Description: "give up",
+		Description: lang.Text("give up"),
 		Evidence:    executor.Evidence{Step: step, Before: a.frame, Failure: &executor.FailedError{Reason: reason}},
 	})
 	return false, verdict.Errorf(verdict.Failed, "TaskFailed", "the model reports a failure: %s", reason)
@@ -51,7 +52,7 @@ func (a *agent) fail(_ context.Context, t *turn, step scenarios.Step) (bool, err
 
 func (a *agent) ask(ctx context.Context, t *turn, step scenarios.Step) (bool, error) {
 	a.recordTalk(t, step)
-	question := a.Vault.MaskReading(excerpt.Line(cmp.Or(step.Text, t.Thought, "it needs help"), 1000))
+	question := a.Vault.MaskReading(excerpt.Line(cmp.Or(step.Text, t.Thought, lang.Text("it needs help")), 1000))
 	var answer string
 	if a.task.Answer != nil {
 		a.Journal.Doingf(journal.Waiting, "the model asks: %s", question)

@@ -12,6 +12,7 @@ import (
 	"oko/executor"
 	"oko/internal/excerpt"
 	"oko/internal/journal"
+	"oko/internal/lang"
 	"oko/internal/model"
 	"oko/internal/picture"
 	"oko/internal/secret"
@@ -31,7 +32,7 @@ type turn struct {
 	seen *image.RGBA
 	png  []byte
 	// refusal, when set, says why nothing in the reply may be executed.
-	refusal string
+	refusal error
 
 	did, facts []string
 	recorded   bool
@@ -40,6 +41,9 @@ type turn struct {
 func (t *turn) notef(format string, args ...any) {
 	t.facts = append(t.facts, fmt.Sprintf(format, args...))
 }
+
+// english is an error as the model is told it, whatever the user's language.
+func english(err error) string { return lang.English.Sprintf("%v", err) }
 
 // think makes the step's one model request.
 func (a *agent) think(ctx context.Context) (*turn, error) {
@@ -65,7 +69,9 @@ func (a *agent) think(ctx context.Context) (*turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.refusal = t.answer.Unusable; t.refusal == "" {
+	if t.answer.Unusable != "" {
+		t.refusal = errors.New(t.answer.Unusable)
+	} else {
 		sent, space := t.answer.Provider.Geometry(screen)
 		t.Reply, err = parser.Parse(t.answer.Text, parser.Options{
 			Family: string(t.answer.Provider.Family), Screen: screen, Sent: sent, Space: space, Pointer: a.pointer,
@@ -73,11 +79,9 @@ func (a *agent) think(ctx context.Context) (*turn, error) {
 		if err == nil {
 			err = a.checkPlaceholders(t.Steps)
 		}
-		if err != nil {
-			t.refusal = err.Error()
-		}
+		t.refusal = err
 	}
-	if t.refusal == "" {
+	if t.refusal == nil {
 		a.stepBack, a.zoom = "", nil
 	}
 	if thought := strings.TrimSpace(t.StepBack + " " + t.Thought); thought != "" {
@@ -117,7 +121,7 @@ func (a *agent) checkPlaceholders(steps []scenarios.Step) error {
 	for _, step := range steps {
 		for _, name := range secret.NamesIn(step) {
 			if !slices.Contains(given, name) {
-				return fmt.Errorf("the task holds no placeholder ${env:%s}", name)
+				return lang.Errorf("the task holds no placeholder ${env:%s}", name)
 			}
 		}
 	}
@@ -127,16 +131,16 @@ func (a *agent) checkPlaceholders(steps []scenarios.Step) error {
 // refuse sends an unusable reply back, and gives up on a model that keeps writing them.
 func (a *agent) refuse(t *turn) error {
 	a.record(t, journal.Entry{
-		Description: "unusable reply: " + excerpt.Line(t.answer.Text, 300),
-		Evidence:    executor.Evidence{Step: scenarios.Step{Action: "reply"}, Before: t.seen, Failure: errors.New(t.refusal)},
+		Description: lang.Sprintf("unusable reply: %s", excerpt.Line(t.answer.Text, 300)),
+		Evidence:    executor.Evidence{Step: scenarios.Step{Action: "reply"}, Before: t.seen, Failure: t.refusal},
 	})
 	t.did = []string{"an unusable reply"}
-	t.notef("Your reply was refused and nothing was executed: %s. Answer again in the required form.", strings.TrimRight(t.refusal, "."))
+	t.notef("Your reply was refused and nothing was executed: %s. Answer again in the required form.", strings.TrimRight(english(t.refusal), "."))
 	if a.refusals++; a.refusals <= maxRefusals {
 		return nil
 	}
 	a.refusals = 0
-	return a.Model.Abandon(fmt.Errorf("%d replies in a row were unusable, the last because %s", maxRefusals+1, t.refusal))
+	return a.Model.Abandon(lang.Errorf("%d replies in a row were unusable, the last because %s", maxRefusals+1, t.refusal))
 }
 
 // record puts a step in the journal. The turn's thought goes with its first.
@@ -159,7 +163,7 @@ func (a *agent) remember(t *turn) {
 		Family: string(t.answer.Provider.Family), Frame: t.png, StepBack: a.Vault.MaskReading(t.StepBack),
 		Did: a.Vault.Mask(cmp.Or(strings.Join(t.did, "; "), "nothing")), Observation: observation,
 	}
-	if t.refusal == "" {
+	if t.refusal == nil {
 		// A malformed reply is left out: a model that sees it tends to write it again.
 		past.Reply = a.Vault.MaskReading(withoutReasoning(t.answer.Text))
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"oko/executor"
+	"oko/internal/lang"
 	"oko/scenarios"
 	"oko/testclient"
 )
@@ -51,7 +52,7 @@ func (a *agent) weigh(ctx context.Context, t *turn, e executor.Evidence) error {
 	}
 	switch {
 	case e.Failure != nil:
-		t.notef("Could not %s: %s.", e.Step, strings.TrimRight(a.Vault.MaskReading(e.Failure.Error()), "."))
+		t.notef("Could not %s: %s.", e.Step, strings.TrimRight(english(a.masked(e.Failure)), "."))
 		a.stepBack = "Your last action failed."
 	case e.Step.Action == scenarios.SelectReference:
 		t.notef("Done and read back: %s. %s", e.Step, e.Note)
@@ -80,14 +81,14 @@ func (a *agent) weighCheck(ctx context.Context, t *turn, e executor.Evidence) er
 	if e.Failure != nil {
 		a.proof.failed(e.Step, a.masked(e.Failure))
 		a.stepBack = "A check has failed."
-		t.notef("Check failed: %s.", a.Vault.MaskReading(e.Failure.Error()))
+		t.notef("Check failed: %s.", english(a.masked(e.Failure)))
 		return nil //nolint:nilerr // a failed check is a fact for the model
 	}
 	already, err := a.wasSoAtStart(ctx, e.Step)
 	if err == nil && !already {
 		a.proof.unsaved, err = a.unsaved(ctx, e)
 	}
-	a.proof.passed(e.Step, !already && a.proof.unsaved == "")
+	a.proof.passed(e.Step, !already && a.proof.unsaved == nil)
 	if e.Step.Action == scenarios.AssertText && e.Step.Exists == nil {
 		a.proof.read = append(a.proof.read, e.Box)
 	}
@@ -103,7 +104,7 @@ func (a *agent) masked(failure error) error {
 	if failure == nil {
 		return nil
 	}
-	return errors.New(a.Vault.MaskReading(failure.Error()))
+	return lang.Errorf("%v", lang.Filtered(a.Vault.MaskReading, failure))
 }
 
 func sendsInput(step scenarios.Step) bool {

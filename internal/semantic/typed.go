@@ -34,7 +34,7 @@ type Typed struct {
 	Value string
 	Step  scenarios.Step
 	// Reason says why it is Unresolved, and Note what a choice could not establish.
-	Reason, Note string
+	Reason, Note lang.Message
 }
 
 // fieldKey names a field on every form with one layout.
@@ -56,7 +56,7 @@ func (s *Session) CompleteTyped(ctx context.Context, typed string, captions []st
 	}
 	err := s.newRun().completeTyped(ctx, typed, captions, &result)
 	if refusal, ok := errors.AsType[*failure](err); ok {
-		result.Outcome, result.Reason, err = Unresolved, refusal.result.Error, nil
+		result.Outcome, result.Reason, err = Unresolved, refusal.result.Reason(), nil
 	}
 	if err != nil {
 		return Typed{}, err
@@ -113,7 +113,7 @@ func (r *run) concludeTyped(ctx context.Context, layout *layout, field *holder, 
 		step.Field = &scenarios.Selector{Title: field.Title}
 	}
 	value, err := read[string](&call{step: step, result: chosen, ran: true})
-	result.Outcome, result.Value, result.Step, result.Note = Chosen, value, step, chosen.Note
+	result.Outcome, result.Value, result.Step, result.Note = Chosen, value, step, chosen.Remark()
 	return err
 }
 

@@ -52,7 +52,7 @@ func TestTypedReferenceIsUnresolved(t *testing.T) {
 		a := newApp()
 		a.loseReferences = text == "Банк"
 		typed := a.typeInto(t, New(a, a), "Контрагент", text)
-		if typed.Outcome != Unresolved || !strings.Contains(typed.Reason, reason) || typed.Title != "Контрагент" || len(a.forms) != 2 {
+		if typed.Outcome != Unresolved || !strings.Contains(typed.Reason.String(), reason) || typed.Title != "Контрагент" || len(a.forms) != 2 {
 			t.Errorf("%s: %+v", text, typed)
 		}
 	}

@@ -129,7 +129,7 @@ func (d devkitForms) CompleteTyped(ctx context.Context, text string, captions []
 	if field == nil {
 		return semantic.Typed{Outcome: semantic.Plain}, nil
 	}
-	typed := semantic.Typed{Outcome: semantic.Unresolved, Title: field.Title, Cell: field.Table != "", Reason: result.Error, Note: result.Note}
+	typed := semantic.Typed{Outcome: semantic.Unresolved, Title: field.Title, Cell: field.Table != "", Reason: result.Reason(), Note: result.Remark()}
 	if result.Passed {
 		typed.Outcome, typed.Value, typed.Step.Action = semantic.Chosen, text, scenarios.SelectReference
 		if typed.Step.Field, typed.Step.Value = (&scenarios.Selector{Title: field.Title}), &text; typed.Cell {

@@ -15,7 +15,7 @@ import (
 )
 
 // unread are the folders with none of Oko's messages. The prompts and MCP speak to models.
-var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest prompt mcp agent`)
+var unread = strings.Fields(`bench eval scripts testdata practice modeltest browsertest prompt mcp`)
 
 // message is a text that the source hands to package lang.
 type message struct {
