@@ -10,9 +10,15 @@ echo
 if [[ -n ${OPENAI_MODEL:-} ]] || grep -qs '^providers:' oko.yaml; then
 	exec "$oko" do "$task" --practice
 fi
-cat <<END
+if [[ ${LC_ALL:-${LC_MESSAGES:-${LANG:-}}} == ru* ]]; then
+	cat <<END
+Это было воспроизведение сценария, без модели. Чтобы ту же накладную создала модель по задаче на обычном языке, укажите
+любую модель со зрением и API, как у OpenAI, и повторите команду:
+END
+else
+	cat <<END
 That was a replay, with no model. To see the same receipt made from a plain-language task, name a vision model
 behind any OpenAI-compatible endpoint, and run this again:
-
-    export OPENAI_BASE_URL=https://…/v1 OPENAI_API_KEY=… OPENAI_MODEL=…
 END
+fi
+printf '\n    export OPENAI_BASE_URL=https://…/v1 OPENAI_API_KEY=… OPENAI_MODEL=…\n'

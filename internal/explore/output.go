@@ -142,7 +142,7 @@ func (w *walker) facts(t tally, smoke int) []string {
 		facts = append(facts, w.say("Objects of the configuration reached: %d of %d", len(w.Objects)-len(w.unreached()), len(w.Objects)))
 	}
 	if waiting > 0 {
-		facts = append(facts, w.say("The walk is not finished; commands left: %d. --resume goes on with them", waiting))
+		facts = append(facts, w.say("The walk is not finished; commands left: %d. To go on with them, add --resume --out %s", waiting, w.work.Folder.Dir))
 	}
 	if len(w.include) > 0 && !slices.ContainsFunc(w.Screens, func(s *screen) bool {
 		return w.include.match(s.Name) || s.ID != 0 && w.include.match(w.via(s).Caption, w.via(s).Detail)
