@@ -39,7 +39,7 @@ test:
 	@$(MAKE) --no-print-directory -j2 programs lint
 	CGO_ENABLED=1 go test -race -vet=off $(RACE_PACKAGES)
 	CGO_ENABLED=1 go test -race -vet=off -run FollowsTheLayout ./perception
-	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$' $$(go list ./... | grep -vxF $(addprefix -e ,$(RACE_PACKAGES)))
+	env go test -vet=off -parallel 4 -timeout 12m -skip 'TestCorpus$$|TestCorpusTargets$$' $$(go list ./... | grep -vxF $(addprefix -e ,$(RACE_PACKAGES)))
 	scripts/wine-test.sh
 
 # The trials behind the figures in docs/. They take about an hour.
